@@ -1,0 +1,95 @@
+"""The interface that the sampler, the linear program and constraint demotion share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from importlib import import_module
+from typing import Protocol
+
+from phonosolver.conflict import Conflict
+from phonosolver.errors import PhonoError, unknown
+from phonosolver.grammar import Grammar
+from phonosolver.orderings import Ordering
+from phonosolver.support import Support
+
+
+class Status(StrEnum):
+    """How a search for a grammar ended. Only a proof gives `INCONSISTENT`."""
+
+    SOLVED = "solved"
+    INCONSISTENT = "inconsistent"
+    GAVE_UP = "gave_up"
+
+
+class Point(StrEnum):
+    """Which of the grammars that fit is wanted. They differ on inputs that were not seen."""
+
+    MINIMAL = "minimal"
+    """The least sum of weights, with every weight and margin at least 1."""
+    WHOLE = "whole"
+    """The same among whole numbers."""
+    TYPICAL = "typical"
+    """A random one, distributed as the sampler's are."""
+    RESTRICTIVE = "restrictive"
+    """Markedness as high, and faithfulness as low, as the data allow."""
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A backend's answer: a grammar, a conflict, or neither if it gave up."""
+
+    grammar: Grammar | None = None
+    conflict: Conflict | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        """Solved, inconsistent or gave up."""
+        if self.grammar is not None:
+            return Status.SOLVED
+        return Status.GAVE_UP if self.conflict is None else Status.INCONSISTENT
+
+
+class Backend(Protocol):
+    """Anything that turns a support and orderings into a solution.
+
+    A grammar must strictly prefer every winner and obey every ordering. `point` is a wish that a
+    backend may ignore. The same arguments must give the same answer.
+    """
+
+    def solve(
+        self,
+        support: Support,
+        orderings: Sequence[Ordering] = (),
+        *,
+        point: Point = Point.MINIMAL,
+        seed: int = 0,
+    ) -> Solution: ...
+
+
+def _lazy(module: str, name: str, *arguments: str) -> Callable[[], Backend]:
+    return lambda: getattr(import_module(f"phonosolver.{module}"), name)(*arguments)
+
+
+BACKENDS = {
+    "lp": _lazy("weights.lp", "LinearProgram"),
+    "sampler": _lazy("weights.sampler", "Sampler"),
+    "rcd": _lazy("ranking.demotion", "Demotion", "rcd"),
+    "bcd": _lazy("ranking.demotion", "Demotion", "bcd"),
+}
+
+
+def get_backend(backend: str | Backend) -> Backend:
+    """The backend of this name, or the object itself if it already is one."""
+    if not isinstance(backend, str):
+        if isinstance(backend, type) or not hasattr(backend, "solve"):
+            raise PhonoError("a backend is a name, or an object with a solve method")
+        return backend
+    if backend not in BACKENDS:
+        raise unknown("backend", backend, BACKENDS)
+    return BACKENDS[backend]()
+
+
+def backend_name(backend: Backend) -> str:
+    """What to call a backend in reports and saved files."""
+    return str(getattr(backend, "name", type(backend).__name__))

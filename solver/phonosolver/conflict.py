@@ -1,0 +1,80 @@
+"""Proofs that no grammar exists."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+from phonosolver.orderings import Ordering
+from phonosolver.support import Pair, Support
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Pairs and orderings that no grammar satisfies, from which none can be dropped.
+
+    A pair stands once for each structure of its winner that had to be ruled out.
+    """
+
+    support: Support
+    orderings: tuple[Ordering, ...] = ()
+
+    @classmethod
+    def among(cls, support: Support, orderings: Sequence[Ordering], rows: Sequence[int]) -> Self:
+        """The conflict of these rows, where the orderings are numbered after the pairs."""
+        pairs = len(support)
+        return cls(
+            support.take([row for row in rows if row < pairs]),
+            tuple(orderings[row - pairs] for row in rows if row >= pairs),
+        )
+
+    @property
+    def pairs(self) -> tuple[Pair, ...]:
+        """The winner-loser pairs that clash."""
+        return tuple(dict.fromkeys(self.support.pairs))
+
+    def reasons(self) -> list[str]:
+        """One sentence for each demand of the conflict."""
+        sentences = []
+        for row, pair in enumerate(self.support.pairs):
+            marks = list(zip(self.support.constraints, self.support.differences[row].tolist()))
+            winning = _sum([(name, n) for name, n in marks if n > 0])
+            losing = _sum([(name, -n) for name, n in marks if n < 0])
+            if winning:
+                sentences.append(f"{pair} needs {winning} above {losing}.")
+            elif losing:
+                sentences.append(
+                    f"{pair} is impossible: nothing prefers the winner, and the loser does "
+                    f"better on {losing}."
+                )
+            else:
+                sentences.append(f"{pair} is impossible: no constraint tells the two apart.")
+        return sentences + [f"The fixed orderings require {o}." for o in self.orderings]
+
+    def __str__(self) -> str:
+        return "\n".join(self.reasons())
+
+
+def _sum(terms: list[tuple[str, int]]) -> str:
+    return " + ".join(name if n == 1 else f"{n}×{name}" for name, n in terms)
+
+
+def irreducible(items: Sequence[Item], fails: Callable[[list[Item]], bool]) -> list[Item]:
+    """A subset of failing `items` that still fails, and passes without any one member.
+
+    This is the deletion filter, trying large blocks first. Early items are kept in preference
+    to late ones.
+
+    >>> irreducible(range(10), lambda kept: 3 in kept and 7 in kept)
+    [3, 7]
+    """
+    kept = list(items)
+    size = len(kept)
+    while size > 1:
+        size = size // 2 if size > 8 else 1
+        for end in range(len(kept), 0, -size):
+            rest = kept[: max(end - size, 0)] + kept[end:]
+            if rest and fails(rest):
+                kept = rest
+    return kept

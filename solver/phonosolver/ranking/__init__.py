@@ -1,0 +1,1 @@
+"""Optimality Theory rankings, on a graph of ranking conditions."""

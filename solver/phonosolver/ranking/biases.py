@@ -1,0 +1,114 @@
+"""Which of the free constraints go in the next stratum.
+
+A constraint is free if it prefers no remaining loser, and active if it prefers a remaining winner.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import combinations
+from math import comb
+
+import numpy as np
+
+from phonosolver.arrays import Ints
+from phonosolver.ranking.graph import Unranked
+from phonosolver.support import Support
+
+_MOST_SUBSETS = 20_000
+
+
+@dataclass
+class Choice:
+    """What a bias sees. `remaining` holds the differences of the pairs not yet accounted for."""
+
+    support: Support
+    unranked: Unranked
+    remaining: Ints
+    notes: list[str] = field(default_factory=list)
+
+    def free_markedness(self, unranked: Unranked | None = None) -> list[str]:
+        """The markedness constraints that could be placed now."""
+        free = (unranked or self.unranked).free()
+        return [name for name in free if name not in self.support.faithfulness]
+
+    def active(self, names: list[str], rows: Ints) -> list[str]:
+        """Those of `names` that prefer a winner of `rows`."""
+        prefers = dict(zip(self.support.constraints, (rows > 0).any(axis=0)))
+        return [name for name in names if prefers[name]]
+
+
+Bias = Callable[[Choice], list[str]]
+
+
+def unbiased(choice: Choice) -> list[str]:
+    """Recursive Constraint Demotion (Tesar & Smolensky 2000): every free constraint."""
+    return choice.unranked.free()
+
+
+def faithfulness_delay(choice: Choice) -> list[str]:
+    """Biased Constraint Demotion (Prince & Tesar 2004), as OTSoft runs it.
+
+    Markedness goes first. Failing that, the smallest set of faithfulness constraints that frees
+    some markedness, and among those the one that frees the most in cascade.
+    """
+    if markedness := choice.free_markedness():
+        return markedness
+    unranked = choice.unranked
+    active = choice.active(unranked.free(), choice.remaining)
+    if not active:
+        return unranked.free()
+
+    def frees(names: tuple[str, ...] | list[str]) -> bool:
+        return bool(choice.free_markedness(unranked.after(names)))
+
+    if not frees(active):
+        return active
+    for size in range(1, len(active) + 1):
+        if comb(len(active), size) > _MOST_SUBSETS:
+            choice.notes.append(
+                "There were too many sets of faithfulness constraints to compare: a set from "
+                "which none can be dropped was placed, but it may not be the smallest."
+            )
+            for name in list(active):
+                if frees(rest := [other for other in active if other != name]):
+                    active = rest
+            return active
+        if subsets := [subset for subset in combinations(active, size) if frees(subset)]:
+            break
+    markedness = [c for c in unranked.blockers if c not in choice.support.faithfulness]
+    cascades = [unranked.after(subset).place_all(markedness) for subset in subsets]
+    best = [subset for subset, freed in zip(subsets, cascades) if freed == max(cascades)]
+    if len(best) > 1:
+        tied = " or ".join(", ".join(subset) for subset in best[:5])
+        choice.notes.append(f"{tied} would free as much markedness; column order decided.")
+    return list(best[0])
+
+
+def low_faithfulness(violations: Ints) -> Bias:
+    """Low Faithfulness Constraint Demotion (Hayes 2004).
+
+    Markedness goes first. Failing that, faithfulness that is active, specific and autonomous.
+    `violations` is [candidates, constraints]: a constraint is more specific than another if it
+    has no more violations on any candidate, and fewer on some.
+    """
+
+    def bias(choice: Choice) -> list[str]:
+        if markedness := choice.free_markedness():
+            return markedness
+        names, rows = choice.support.constraints, choice.remaining
+        rows = rows[(rows < 0).any(axis=1)]  # a harmonically bounded loser needs no ranking
+        active = [names.index(c) for c in choice.active(choice.unranked.free(), rows)]
+        if not active:
+            return choice.unranked.free()
+
+        def more_general(column: int) -> np.ndarray:
+            extra = violations - violations[:, [column]]
+            found = (extra >= 0).all(axis=0) & extra.any(axis=0) & choice.support.is_faithfulness
+            return np.asarray(found)
+
+        general = {column: more_general(column) for column in active}
+        specific = [c for c in active if not any(general[other][c] for other in active)]
+        helpers = [(rows[rows[:, c] > 0][:, ~general[c]] > 0).sum(axis=1).min() for c in specific]
+        return [names[c] for c, count in zip(specific, helpers) if count == min(helpers)]
+
+    return bias

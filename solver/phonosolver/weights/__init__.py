@@ -1,0 +1,1 @@
+"""Backends that find Harmonic Grammar weights."""

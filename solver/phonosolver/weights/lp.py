@@ -1,0 +1,86 @@
+"""Harmonic Grammar by linear programming (Potts et al. 2010), the default backend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from phonosolver.arrays import Bools, Ints, distinct_rows
+from phonosolver.backend import Point, Solution
+from phonosolver.conflict import Conflict, irreducible
+from phonosolver.grammar import Weights, margins, whole_numbers
+from phonosolver.orderings import Ordering, ordering_rows, top_down
+from phonosolver.support import Support
+from phonosolver.weights.inequalities import Infeasible, is_feasible, least_weights
+from phonosolver.weights.sampler import on_grid
+from phonosolver.weights.walk import typical_weights
+
+_FAITHFULNESS_COST = 100
+"""What a unit of faithfulness costs in a restrictive grammar, against 1 for markedness."""
+
+
+@dataclass(frozen=True)
+class LinearProgram:
+    """Weights that fit, or an irreducible proof that there are none. It never gives up.
+
+    Pairs and orderings are both linear inequalities on the weights.
+
+    >>> support = Support.of(["*Coda", "Max"], [[1, -1]], [("pat", "pa", "pat")])
+    >>> LinearProgram().solve(support).grammar
+    Weights({'*Coda': 2, 'Max': 1})
+    >>> print(LinearProgram().solve(support, [Ordering("Max", "*Coda")]).conflict)
+    /pat/: [pa] over [pat] needs *Coda above Max.
+    The fixed orderings require Max > *Coda.
+    """
+
+    name = "lp"
+
+    def solve(
+        self,
+        support: Support,
+        orderings: Sequence[Ordering] = (),
+        *,
+        point: Point = Point.MINIMAL,
+        seed: int = 0,
+    ) -> Solution:
+        """Solve for the kind of point that is asked for."""
+        names = support.constraints
+        rows = np.vstack([support.differences, ordering_rows(names, orderings)])
+        if point == Point.RESTRICTIVE:
+            answer = _restrictive(rows, support.is_faithfulness)
+        else:
+            answer = least_weights(rows, whole=point == Point.WHOLE)
+        if isinstance(answer, Infeasible):
+            core = irreducible(answer.rows, lambda kept: not is_feasible(rows[kept]))
+            return Solution(conflict=Conflict.among(support, orderings, core))
+        if point == Point.TYPICAL:
+            start, above = np.array(answer, float), top_down(names, orderings)
+            typical = on_grid(names, typical_weights(rows[distinct_rows(rows)], start, above, seed))
+            # Rounding can leave a region so thin that only huge weights lie in it.
+            if min(typical.values()) > 0 and typical.prefers_winner(names, rows).all():
+                return Solution(typical)
+        return Solution(Weights(dict(zip(names, answer))))
+
+
+def _restrictive(rows: Ints, is_faithfulness: Bools) -> list[Fraction] | Infeasible:
+    """Whole numbers: the least faithfulness, under markedness that prefers no loser."""
+    undominated = ~is_faithfulness & ~(rows < 0).any(axis=0)
+    settled = (rows[:, undominated] > 0).any(axis=1)
+    unsettled = np.flatnonzero(~settled)
+    costs = np.where(is_faithfulness, _FAITHFULNESS_COST, 1).tolist()
+    answer = least_weights(rows[unsettled], costs)
+    if isinstance(answer, Infeasible):
+        return Infeasible(unsettled[answer.rows].tolist())
+    low = [0 if high else w for w, high in zip(_rounded(rows[unsettled], answer), undominated)]
+    top = 1 + max(sum(low), -int(margins(rows[settled], low).min(initial=0)))
+    return [Fraction(top if high else w) for w, high in zip(low, undominated)]
+
+
+def _rounded(rows: Ints, weights: list[Fraction]) -> list[int]:
+    """Small whole numbers in nearly the same proportions that satisfy the same rows."""
+    for scale in range(1, 13):
+        rounded = [round(w * scale) for w in weights]
+        if (margins(rows, rounded) > 0).all():
+            return rounded
+    return whole_numbers(weights)
