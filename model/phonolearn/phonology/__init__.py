@@ -1,0 +1,1 @@
+"""Segments, candidates, constraints, GEN and the exact search over it."""

@@ -1,0 +1,109 @@
+"""Exact search over everything that GEN allows, under weights or a ranking.
+
+A best output, all best outputs, the best rivals and the errors of a grammar are four questions.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from phonolearn.phonology.batches import NOTHING, Candidates, Inputs
+from phonolearn.phonology.candidates import Candidate, Underlying
+from phonolearn.phonology.inventory import Form
+from phonolearn.phonology.lattice import Lattice, most_violations
+from phonolearn.phonology.system import Phonology
+from phonosolver.arrays import Ints
+from phonosolver.grammar import Grammar
+from phonosolver.progress import announce
+
+MOST_TIES = 20
+_ARCS_AT_ONCE = 150_000
+"""Batches of about this many arcs times words stay in the processor's cache."""
+
+
+def _lattices(
+    phonology: Phonology, grammar: Grammar, inputs: Inputs, *, first_only: bool = False
+) -> Iterator[tuple[Ints, Lattice]]:
+    """Batches of inputs of like length, under each weighting that stands for the grammar."""
+    order = np.argsort(inputs.lengths, kind="stable")
+    size = int(np.clip(_ARCS_AT_ONCE // len(phonology.minimum.targets), 16, 1000))
+    for start in range(0, len(order), size):
+        if len(order) > 5000:
+            announce("Checking all candidates", start, len(order))
+        words = order[start : start + size]
+        batch = inputs.take(words)
+        most = most_violations(phonology, batch.segments.shape[1] - 1)
+        for weights in grammar.evaluations(phonology.names, most)[: 1 if first_only else None]:
+            yield words, Lattice(phonology, batch, weights)
+
+
+def _blank(phonology: Phonology, inputs: Inputs) -> Ints:
+    return np.full((*inputs.segments.shape, phonology.gen.run + 1), NOTHING)
+
+
+def best(phonology: Phonology, grammar: Grammar, inputs: Inputs) -> Candidates:
+    """One optimal candidate for each input."""
+    slots = _blank(phonology, inputs)
+    for words, lattice in _lattices(phonology, grammar, inputs, first_only=True):
+        found, _ = lattice.best()
+        slots[words, : found.shape[1]] = found
+    return Candidates(inputs, np.arange(len(inputs)), slots)
+
+
+def optima(
+    phonology: Phonology, grammar: Grammar, forms: Sequence[Underlying]
+) -> list[list[Candidate]]:
+    """For each input its optimal outputs, up to MOST_TIES: several if the grammar is undecided.
+
+    >>> from phonolearn.phonology.constraints import Constraint
+    >>> from phonolearn.phonology.inventory import Inventory
+    >>> from phonosolver.grammar import Weights
+    >>> weights = {"*d#": 3, "Max": 3, "Dep": 3, "Ident(syllabic)": 3, "Ident(voice)": 1}
+    >>> phonology = Phonology(Inventory(("a", "d", "t")), tuple(map(Constraint, weights)))
+    >>> optima(phonology, Weights(weights), [Underlying((("d", "a", "d"),))])[0][0].output
+    ('d', 'a', 't')
+    """
+    found: list[dict[Form, Candidate]] = [{} for _ in forms]
+    for words, lattice in _lattices(phonology, grammar, Inputs.of(forms, phonology.inventory)):
+        slots, tied = lattice.best()
+        winners = Candidates(lattice.inputs, np.arange(len(words)), slots)
+        for n, word in enumerate(words.tolist()):
+            ties = islice(lattice.ranked(n, ties_only=True), MOST_TIES) if tied[n] else ()
+            for candidate in (winners[n], *(tie[0] for tie in ties)):
+                found[word].setdefault(candidate.output, candidate)
+    return [list(outputs.values())[:MOST_TIES] for outputs in found]
+
+
+def rivals(phonology: Phonology, grammar: Grammar, form: Underlying, n: int) -> list[Candidate]:
+    """The `n` best outputs for one input, the winner first."""
+    inputs = Inputs.of([form], phonology.inventory)
+    _, lattice = next(_lattices(phonology, grammar, inputs))
+    return [candidate[0] for candidate in islice(lattice.ranked(0), n)]
+
+
+def errors(
+    phonology: Phonology, grammar: Grammar, inputs: Inputs, attested: Ints, most: int | None = None
+) -> Candidates:
+    """For each input whose `attested` output is not the only optimum, another optimal output.
+
+    `attested` is padded as `batches.padded` pads. The search may stop once it has `most`.
+    """
+    slots, wrong = _blank(phonology, inputs), np.zeros(len(inputs), bool)
+    width = attested.shape[1]
+    for words, lattice in _lattices(phonology, grammar, inputs):
+        found, tied = lattice.best()
+        winners = Candidates(lattice.inputs, np.arange(len(words)), found)
+        other = (winners.outputs(width) != attested[words]).any(axis=1)
+        for n in np.flatnonzero(tied & ~other & ~wrong[words]).tolist():
+            if most and wrong.sum() + other.sum() >= most:
+                break
+            for tie in lattice.ranked(n, ties_only=True):
+                if (tie.outputs(width)[0] != attested[words[n]]).any():
+                    found[n], other[n] = tie.slots[0], True
+                    break
+        slots[words[other], : found.shape[1]] = found[other]
+        wrong[words[other]] = True
+        if most and wrong.sum() >= most:
+            break
+    return Candidates(inputs, np.flatnonzero(wrong), slots[wrong])

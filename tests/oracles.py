@@ -1,0 +1,75 @@
+"""Slow, plain versions of the algorithms, and strategies for their inputs."""
+
+from itertools import permutations, product
+
+import numpy as np
+from hypothesis import strategies as st
+from scipy.optimize import linprog
+
+from phonolearn.phonology.candidates import Candidate, Step
+from phonosolver.orderings import Ordering, ordering_rows
+from phonosolver.support import Support
+
+
+@st.composite
+def problems(draw, most_constraints=5, most_pairs=6):
+    """A support and acyclic orderings."""
+    names = [f"c{n}" for n in range(draw(st.integers(2, most_constraints)))]
+    row = st.lists(
+        st.sampled_from([0, 1, -1, 0, 1, 2, -2]), min_size=len(names), max_size=len(names)
+    )
+    rows = draw(st.lists(row.filter(lambda r: max(r) > 0), max_size=most_pairs))
+    faithfulness = draw(st.lists(st.sampled_from(names), unique=True))
+    order = draw(st.permutations(names))
+    possible = [Ordering(a, b) for n, a in enumerate(order) for b in order[n + 1 :]]
+    orderings = draw(st.lists(st.sampled_from(possible), max_size=2, unique=True))
+    return Support.of(names, rows, faithfulness=faithfulness), orderings
+
+
+def all_rows(support, orderings=()):
+    return np.vstack([support.differences, ordering_rows(support.constraints, orderings)])
+
+
+def least_sum(rows):
+    """The least sum of weights by HiGHS, or None if there are none."""
+    result = linprog(np.ones(rows.shape[1]), -rows, -np.ones(len(rows)), bounds=(1, None))
+    return result.fun if result.status == 0 else None
+
+
+def total_orders(rows):
+    """Every order of the columns under which each row's first nonzero entry is a W."""
+    return [
+        order
+        for order in permutations(range(rows.shape[1]))
+        if all(next((row[c] for c in order if row[c]), 0) > 0 for row in rows.tolist())
+    ]
+
+
+def refinements(strata):
+    for parts in product(*map(permutations, strata)):
+        yield [name for part in parts for name in part]
+
+
+def all_candidates(phonology, underlying):
+    """Every candidate that GEN allows, by plain recursion."""
+    symbols = phonology.inventory.symbols
+    sources = [symbols.index(segment) for segment in underlying.segments]
+
+    def rest(i, inserted):
+        options = []
+        if i == len(sources):
+            yield ()
+        elif phonology.moves[sources[i], -1]:
+            options.append(Step(1, ""))
+        for n, symbol in enumerate(symbols):
+            if inserted < phonology.gen.run and phonology.moves[-1, n]:
+                options.append(Step(0, symbol))
+            if i < len(sources) and phonology.moves[sources[i], n]:
+                options.append(Step(1, symbol))
+            if i + 1 < len(sources) and phonology.fusions[sources[i], sources[i + 1], n]:
+                options.append(Step(2, symbol))
+        for step in options:
+            for steps in rest(i + step.consumed, 0 if step.consumed else inserted + 1):
+                yield (step, *steps)
+
+    return [Candidate(underlying, steps) for steps in rest(0, 0)]

@@ -1,0 +1,104 @@
+"""One conformance suite for every backend."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from oracles import all_rows, least_sum, problems, refinements, total_orders
+
+from phonosolver.backend import BACKENDS, Point, Status, get_backend
+from phonosolver.errors import PhonoError
+from phonosolver.grammar import Ranking
+from phonosolver.orderings import Ordering
+from phonosolver.support import Support
+from phonosolver.weights.lp import LinearProgram
+from phonosolver.weights.sampler import Sampler
+from phonosolver.weights.simplex import exact_minimum
+
+every_backend = pytest.mark.parametrize("name", BACKENDS)
+
+
+def feasible(name, rows):
+    return bool(total_orders(rows)) if name in ("rcd", "bcd") else least_sum(rows) is not None
+
+
+@every_backend
+@pytest.mark.parametrize("point", Point)
+@given(problems())
+def test_answers_are_right(name, point, problem):
+    support, orderings = problem
+    rows, names = all_rows(support, orderings), support.constraints
+    solution = get_backend(name).solve(support, orderings, point=point)
+    if isinstance(solution.grammar, Ranking):
+        fitting = set(total_orders(rows))
+        for order in refinements(solution.grammar.strata):
+            assert tuple(map(names.index, order)) in fitting
+    elif solution.grammar is not None:
+        weights = [solution.grammar[c] for c in names]
+        assert min(weights) > 0
+        assert all(sum(w * d for w, d in zip(weights, row)) > 0 for row in rows.tolist())
+    elif name == "sampler":
+        assert solution.status == Status.GAVE_UP
+    else:
+        clash = all_rows(solution.conflict.support, solution.conflict.orderings)
+        assert not feasible(name, clash)
+        assert all(feasible(name, np.delete(clash, n, axis=0)) for n in range(len(clash)))
+
+
+@every_backend
+def test_the_same_call_gives_the_same_grammar(name):
+    support = Support.of("ABC", [[1, -1, 0]])
+    first, second = (get_backend(name).solve(support, point=Point.TYPICAL, seed=3) for _ in "12")
+    assert first.grammar == second.grammar
+
+
+@every_backend
+def test_a_cycle_is_named(name):
+    with pytest.raises(PhonoError, match=r"cycle: (A > B > A|B > A > B)"):
+        get_backend(name).solve(Support.of("AB"), [Ordering("A", "B"), Ordering("B", "A")])
+
+
+@every_backend
+def test_a_pair_that_nothing_decides_has_no_grammar(name):
+    assert get_backend(name).solve(Support.of("AB", [[0, 0]])).grammar is None
+
+
+@given(problems())
+def test_the_lp_solves_whatever_the_sampler_or_demotion_solves(problem):
+    if Sampler(2000).solve(*problem).grammar or get_backend("rcd").solve(*problem).grammar:
+        assert LinearProgram().solve(*problem).status == Status.SOLVED
+
+
+@given(problems())
+def test_both_simplex_methods_find_the_least_sum(problem):
+    rows = all_rows(*problem)
+    exact, expected = exact_minimum(rows, [1] * rows.shape[1]), least_sum(rows)
+    if expected is None:
+        assert least_sum(rows[list(exact)]) is None
+    else:
+        assert float(sum(exact)) == pytest.approx(expected)
+        assert sum(LinearProgram().solve(*problem).grammar.values()) == sum(exact)
+
+
+@pytest.mark.parametrize("point", Point)
+def test_a_chain_that_needs_huge_weights_is_solved(point):
+    rows = np.eye(29, 30, dtype=int) - 10 * np.eye(29, 30, 1, dtype=int)
+    support = Support.of([f"c{n}" for n in range(30)], rows)
+    weights = LinearProgram().solve(support, point=point).grammar
+    assert all(weights[f"c{n}"] > 10 * weights[f"c{n + 1}"] > 0 for n in range(29))
+
+
+def test_typical_points_are_distributed_like_the_samplers():
+    support = Support.of("ABCD", [[1, -1, -1, 0]])
+    orderings = [Ordering("B", "D"), Ordering("C", "D")]
+
+    def mean(backend):
+        found = (backend.solve(support, orderings, point=Point.TYPICAL, seed=n) for n in range(400))
+        return np.mean([list(solution.grammar.numbers().values()) for solution in found], axis=0)
+
+    assert mean(LinearProgram()) == pytest.approx(mean(Sampler()), abs=0.2)
+
+
+def test_a_restrictive_point_puts_idle_markedness_above_all_faithfulness():
+    support = Support.of(["*X", "Max", "Dep"], [[0, 1, -1]], faithfulness=["Max", "Dep"])
+    weights = LinearProgram().solve(support, point=Point.RESTRICTIVE).grammar
+    assert weights.numbers() == {"*X": 4, "Max": 2, "Dep": 1}
