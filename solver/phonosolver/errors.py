@@ -1,6 +1,6 @@
 """The exception root. A missing grammar is a result, never an exception."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -23,9 +23,10 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> PhonoError:
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
-    """Put `place` in front of any error from this block."""
+def located(place: str | Callable[[], str]) -> Iterator[None]:
+    """Put `place` in front of any error from this block. A function is called only then."""
     try:
         yield
     except PhonoError as error:
-        raise PhonoError(f"{place}: {error}" if place else str(error)) from None
+        where = place if isinstance(place, str) else place()
+        raise PhonoError(f"{where}: {error}" if where else str(error)) from None

@@ -4,10 +4,22 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
+from typing import NamedTuple
 
 import numpy as np
 
 from phonosolver.arrays import Bools, Exact, Ints, exact_type
+
+
+class Evaluation(NamedTuple):
+    """Weights for a search, by column.
+
+    After a grammar's first evaluation, a later one can only overturn a winner that violates one
+    of its `leaders`.
+    """
+
+    weights: list[int]
+    leaders: list[int]
 
 
 class Weights(Mapping[str, Fraction]):
@@ -47,9 +59,9 @@ class Weights(Mapping[str, Fraction]):
         """[pairs]: whether each winner strictly beats its loser."""
         return np.asarray(margins(differences, self.whole(constraints)) > 0)
 
-    def evaluations(self, constraints: Sequence[str], most: Sequence[int]) -> list[list[int]]:
+    def evaluations(self, constraints: Sequence[str], most: Sequence[int]) -> Iterator[Evaluation]:
         """Whole-number weightings that stand for this grammar in a search: just one."""
-        return [self.whole(constraints)]
+        yield Evaluation(self.whole(constraints), [])
 
 
 @dataclass(frozen=True)
@@ -88,7 +100,7 @@ class Ranking:
             prefers = np.where(marks.any(axis=1), (marks >= 0).all(axis=1), prefers)
         return prefers
 
-    def evaluations(self, constraints: Sequence[str], most: Sequence[int]) -> list[list[int]]:
+    def evaluations(self, constraints: Sequence[str], most: Sequence[int]) -> Iterator[Evaluation]:
         """Whole-number weightings that stand for this grammar in a search.
 
         `most` bounds each constraint's violations, so that a level outweighs all below it. Each
@@ -97,7 +109,6 @@ class Ranking:
         wins under every refinement.
         """
         columns = [[constraints.index(name) for name in stratum] for stratum in self.strata]
-        weightings = []
         for turn in range(max(map(len, columns))):
             weights, below = [0] * len(constraints), 0
             for stratum in reversed(columns):
@@ -107,8 +118,7 @@ class Ranking:
                     for c in level:
                         weights[c] = unit
                         below += unit * most[c]
-            weightings.append(weights)
-        return weightings
+            yield Evaluation(weights, [c[turn] for c in columns if turn < len(c)])
 
 
 Grammar = Weights | Ranking

@@ -1,7 +1,10 @@
 """Orderings that hold before any data: the P-Map, and fixed or a-priori rankings."""
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +21,23 @@ class Ordering(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.higher} > {self.lower}"
+
+
+def read_orderings(chain: str, constraints: Sequence[str]) -> list[Ordering]:
+    """The orderings in a chain such as `A > B, C > D`.
+
+    >>> [str(ordering) for ordering in read_orderings("A >> B, C", "ABC")]
+    ['A > B', 'A > C']
+    """
+    levels = []
+    for level in map(str.strip, re.split(r"\s*[≫»]\s*|\s>+\s|>>|(?<=[\w)])>(?=[\w*])", chain)):
+        names = [level] if level in constraints else re.split(r",(?![^(\[]*[)\]])", level)
+        levels.append([name.strip() for name in names])
+    if len(levels) < 2:
+        raise PhonoError(f"'{chain}' is not an ordering; write one as 'Max > Dep'")
+    orderings = [Ordering(a, b) for high, low in pairwise(levels) for a in high for b in low]
+    top_down(constraints, orderings)
+    return orderings
 
 
 def top_down(constraints: Sequence[str], orderings: Sequence[Ordering]) -> dict[int, list[int]]:
@@ -44,9 +64,15 @@ def top_down(constraints: Sequence[str], orderings: Sequence[Ordering]) -> dict[
 
 def ordering_rows(constraints: Sequence[str], orderings: Sequence[Ordering]) -> Ints:
     """[orderings, constraints]: each ordering as a row with one W and one L."""
+    return _checked_rows(tuple(constraints), tuple(orderings))
+
+
+@lru_cache(maxsize=16)
+def _checked_rows(constraints: tuple[str, ...], orderings: tuple[Ordering, ...]) -> Ints:
     top_down(constraints, orderings)
     column = {name: index for index, name in enumerate(constraints)}
     rows = np.zeros((len(orderings), len(constraints)), np.int64)
     for row, (higher, lower) in zip(rows, orderings):
         row[column[higher]], row[column[lower]] = 1, -1
+    rows.flags.writeable = False
     return rows

@@ -123,7 +123,7 @@ class Candidates:
 
     def outputs(self, width: int) -> Ints:
         """[candidates, width]: the surface segments, padded with NOTHING or cut short."""
-        flat = self.slots.reshape(len(self), -1)
+        flat = self.slots.reshape(len(self), self.slots.shape[1] * self.slots.shape[2])
         row, column = np.nonzero(flat >= 0)
         place = np.arange(len(row)) - np.searchsorted(row, row)
         outputs = np.full((len(self), max(width, flat.shape[1])), NOTHING)

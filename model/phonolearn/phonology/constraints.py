@@ -2,8 +2,8 @@
 
 Markedness is `*` and a sequence of classes, or `Agree(feature)` and one or two classes, with
 `on CLASS` for a tier. Faithfulness is `Ident`, `Ident-Adj`, `Max`, `Dep`, `Uniformity`,
-`Contiguity` or `*Map`, narrowed by `of CLASS`, `in root|affix`, `at initial|medial|final` and
-`/ LEFT _ RIGHT`.
+`Contiguity` or `*Map`, narrowed by `of CLASS`, `to CLASS`, `in root|affix`,
+`at initial|medial|final` and `/ LEFT _ RIGHT`.
 """
 
 import re
@@ -125,6 +125,9 @@ def _faithfulness(kind: str, argument: str, rest: str, inventory: Inventory) -> 
     members = segments_in(clauses.get("of", "[]"), inventory)
     if name in _CHANGES:
         marks[:-1, :-1] = _CHANGES[name](argument, inventory) & members[:, None]
+        marks[:-1, :-1] &= segments_in(clauses.get("to", "[]"), inventory)
+    elif "to" in clauses:
+        raise PhonoError(f"'to CLASS' narrows a change of one segment to another, not {kind}")
     else:
         members &= segments_in(argument or "[]", inventory)
         marks[:-1, -1] = members & (name in ("max", "contiguity"))
@@ -137,11 +140,11 @@ def _faithfulness(kind: str, argument: str, rest: str, inventory: Inventory) -> 
 
 def _clauses(rest: str) -> dict[str, str]:
     rest, slash, environment = rest.partition("/")
-    stray, *parts = re.split(r"\s(of|in|at)\s", f" {rest} ")
+    stray, *parts = re.split(r"\s(of|to|in|at)\s", f" {rest} ")
     if stray.strip():
         raise PhonoError(
             f"'{stray.strip()}' is not understood; a constraint is narrowed by 'of CLASS', "
-            "'in root', 'in affix', 'at initial', 'at medial', 'at final' or '/ LEFT _ RIGHT'"
+            "'to CLASS', 'in root|affix', 'at initial|medial|final' or '/ LEFT _ RIGHT'"
         )
     clauses = {word: text.strip() for word, text in zip(parts[::2], parts[1::2])}
     return clauses | ({"/": environment} if slash else {})

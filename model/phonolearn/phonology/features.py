@@ -223,6 +223,16 @@ def features_of(symbol: str, own: Mapping[str, Features] | None = None) -> Featu
     return features
 
 
+def voicing_counterpart(symbol: str) -> str | None:
+    """The chart's obstruent that differs from this one in voicing alone."""
+    own = _hayes().get(canonical(symbol), {})
+    if own.get("sonorant") != -1:
+        return None
+    wanted = own | {"voice": -own["voice"]}
+    found = (other for other, features in _hayes().items() if features == wanted)
+    return unicodedata.normalize("NFC", next(found, "")) or None
+
+
 def _contour(first: Features, last: Features) -> Features:
     """Two letters that make one segment: a diphthong, an affricate or another cluster."""
     if first.get("syllabic") == 1:

@@ -51,7 +51,8 @@ class Gen:
                 allowed[:-1, :-1] &= ~differ(inventory.features[name])
         allowed[:-1, -1] = self._members("delete", inventory)
         allowed[-1, :-1] = self._members("insert", inventory)
-        allowed[:, size - inventory.guests : size] = False
+        hosts = size - inventory.guests
+        allowed[:hosts, hosts:size] = allowed[-1, hosts:size] = False
         allowed[np.arange(size), np.arange(size)] = True
         return allowed
 

@@ -5,13 +5,20 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
 
 from phonolearn import limits
 from phonolearn.phonology import ipa
-from phonolearn.phonology.features import Features, describe, features_of, hayes_features
+from phonolearn.phonology.features import (
+    Features,
+    describe,
+    features_of,
+    hayes_features,
+    voicing_counterpart,
+)
 from phonosolver.arrays import Bools, Ints
 from phonosolver.errors import PhonoError, located
 
@@ -25,8 +32,8 @@ class Inventory:
 
     `segments` describes symbols that override Hayes's chart, `classes` and `scales` hold named
     definitions in the constraint notation, and `spaced` says whether words are written with
-    spaces between segments. The last `guests` symbols came with a new input: GEN keeps them or
-    changes them, but never makes them.
+    spaces between segments. The last `guests` symbols came with a new input: GEN makes them
+    only from each other, so they change nothing for the words that a grammar was learned from.
 
     In arrays a segment is its index, the word edge is `edge` and a morpheme boundary `boundary`.
 
@@ -73,9 +80,9 @@ class Inventory:
         return replace(self, symbols=(*self.symbols, *(new[key] for key in sorted(new))))
 
     def hosting(self, forms: Sequence[str]) -> Self:
-        """This inventory with any new segments of `forms` as guests."""
+        """This inventory with the new segments of `forms` and their voicing twins as guests."""
         new = [s for form in forms for s in self.split(form) if self.find(s) is None]
-        larger = self.including(new)
+        larger = self.including([*new, *filter(None, map(voicing_counterpart, new))])
         if larger is self:
             return self
         return replace(larger, guests=self.guests + len(larger) - len(self))
@@ -128,7 +135,7 @@ class Inventory:
         pattern = re.compile(rf"\S*[^\s{ipa.PROSODY}]\S*") if self.spaced else self._pattern
         ends = [0, *(match.end() for match in pattern.finditer(text))]
         ends[-1] = len(text)
-        cuts = [0, *(ends[n] for n in np.cumsum(lengths).tolist())]
+        cuts = [0, *(ends[n] for n in accumulate(lengths))]
         return tuple(text[a:b].strip() for a, b in zip(cuts, cuts[1:]))
 
     @cached_property

@@ -5,6 +5,7 @@ A best output, all best outputs, the best rivals and the errors of a grammar are
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from phonolearn.phonology.candidates import Candidate, Underlying
 from phonolearn.phonology.inventory import Form
 from phonolearn.phonology.lattice import Lattice, most_violations
 from phonolearn.phonology.system import Phonology
-from phonosolver.arrays import Ints
+from phonosolver.arrays import Bools, Ints
 from phonosolver.grammar import Grammar
 from phonosolver.progress import announce
 
@@ -22,20 +23,39 @@ _ARCS_AT_ONCE = 150_000
 """Batches of about this many arcs times words stay in the processor's cache."""
 
 
-def _lattices(
+class _Pass(NamedTuple):
+    """Some inputs searched under one weighting: a winner for each, and whether it may be tied."""
+
+    words: Ints
+    lattice: Lattice
+    winners: Candidates
+    tied: Bools
+
+
+def _passes(
     phonology: Phonology, grammar: Grammar, inputs: Inputs, *, first_only: bool = False
-) -> Iterator[tuple[Ints, Lattice]]:
+) -> Iterator[_Pass]:
     """Batches of inputs of like length, under each weighting that stands for the grammar."""
+
+    def run(words: Ints, weights: list[int]) -> _Pass:
+        lattice = Lattice(phonology, inputs.take(words), weights)
+        slots, tied = lattice.best()
+        return _Pass(words, lattice, Candidates(lattice.inputs, np.arange(len(words)), slots), tied)
+
     order = np.argsort(inputs.lengths, kind="stable")
     size = int(np.clip(_ARCS_AT_ONCE // len(phonology.minimum.targets), 16, 1000))
     for start in range(0, len(order), size):
         if len(order) > 5000:
             announce("Checking all candidates", start, len(order))
         words = order[start : start + size]
-        batch = inputs.take(words)
-        most = most_violations(phonology, batch.segments.shape[1] - 1)
-        for weights in grammar.evaluations(phonology.names, most)[: 1 if first_only else None]:
-            yield words, Lattice(phonology, batch, weights)
+        most = most_violations(phonology, int(inputs.lengths[words[-1]]))
+        evaluations = grammar.evaluations(phonology.names, most)
+        yield (first := run(words, next(evaluations).weights))
+        if not first_only and (later := list(evaluations)):
+            marks = phonology.violations(first.winners)
+            for weights, leaders in later:
+                if len(exposed := words[marks[:, leaders].any(axis=1) | first.tied]):
+                    yield run(exposed, weights)
 
 
 def _blank(phonology: Phonology, inputs: Inputs) -> Ints:
@@ -45,9 +65,8 @@ def _blank(phonology: Phonology, inputs: Inputs) -> Ints:
 def best(phonology: Phonology, grammar: Grammar, inputs: Inputs) -> Candidates:
     """One optimal candidate for each input."""
     slots = _blank(phonology, inputs)
-    for words, lattice in _lattices(phonology, grammar, inputs, first_only=True):
-        found, _ = lattice.best()
-        slots[words, : found.shape[1]] = found
+    for words, _, winners, _ in _passes(phonology, grammar, inputs, first_only=True):
+        slots[words, : winners.slots.shape[1]] = winners.slots
     return Candidates(inputs, np.arange(len(inputs)), slots)
 
 
@@ -65,9 +84,8 @@ def optima(
     ('d', 'a', 't')
     """
     found: list[dict[Form, Candidate]] = [{} for _ in forms]
-    for words, lattice in _lattices(phonology, grammar, Inputs.of(forms, phonology.inventory)):
-        slots, tied = lattice.best()
-        winners = Candidates(lattice.inputs, np.arange(len(words)), slots)
+    inputs = Inputs.of(forms, phonology.inventory)
+    for words, lattice, winners, tied in _passes(phonology, grammar, inputs):
         for n, word in enumerate(words.tolist()):
             ties = islice(lattice.ranked(n, ties_only=True), MOST_TIES) if tied[n] else ()
             for candidate in (winners[n], *(tie[0] for tie in ties)):
@@ -78,22 +96,28 @@ def optima(
 def rivals(phonology: Phonology, grammar: Grammar, form: Underlying, n: int) -> list[Candidate]:
     """The `n` best outputs for one input, the winner first."""
     inputs = Inputs.of([form], phonology.inventory)
-    _, lattice = next(_lattices(phonology, grammar, inputs))
+    lattice = next(_passes(phonology, grammar, inputs)).lattice
     return [candidate[0] for candidate in islice(lattice.ranked(0), n)]
 
 
 def errors(
-    phonology: Phonology, grammar: Grammar, inputs: Inputs, attested: Ints, most: int | None = None
+    phonology: Phonology,
+    grammar: Grammar,
+    inputs: Inputs,
+    attested: Ints,
+    most: int | None = None,
+    *,
+    first_only: bool = False,
 ) -> Candidates:
     """For each input whose `attested` output is not the only optimum, another optimal output.
 
-    `attested` is padded as `batches.padded` pads. The search may stop once it has `most`.
+    `attested` is padded as `batches.padded` pads. With `most`, the search stops soon after it has
+    found any, and resolves no more ties than that. `first_only` tries one refinement of a ranking.
     """
     slots, wrong = _blank(phonology, inputs), np.zeros(len(inputs), bool)
     width = attested.shape[1]
-    for words, lattice in _lattices(phonology, grammar, inputs):
-        found, tied = lattice.best()
-        winners = Candidates(lattice.inputs, np.arange(len(words)), found)
+    for words, lattice, winners, tied in _passes(phonology, grammar, inputs, first_only=first_only):
+        found = winners.slots
         other = (winners.outputs(width) != attested[words]).any(axis=1)
         for n in np.flatnonzero(tied & ~other & ~wrong[words]).tolist():
             if most and wrong.sum() + other.sum() >= most:
@@ -104,6 +128,6 @@ def errors(
                     break
         slots[words[other], : found.shape[1]] = found[other]
         wrong[words[other]] = True
-        if most and wrong.sum() >= most:
+        if most and wrong.any():
             break
     return Candidates(inputs, np.flatnonzero(wrong), slots[wrong])

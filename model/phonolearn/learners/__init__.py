@@ -1,0 +1,1 @@
+"""The learners, and the analysis that they all return."""

@@ -1,0 +1,75 @@
+"""What a learner is given: words, with their rows and cells if they come from a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from phonolearn import limits
+from phonolearn.phonology import ipa
+from phonolearn.phonology.inventory import Form, Inventory
+from phonosolver.errors import PhonoError, located
+
+
+class Entry(NamedTuple):
+    """A word as typed, where it stood, and for a table its row and column from 0."""
+
+    text: str
+    place: str
+    row: int | None = None
+    column: int | None = None
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A word list, or a paradigm table if it has `cells`.
+
+    `grid` is a table as it was read, header first. `offsets` gives each cell's column in it.
+    """
+
+    entries: tuple[Entry, ...]
+    cells: tuple[str, ...] = ()
+    grid: tuple[tuple[str, ...], ...] = ()
+    offsets: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        limits.check("words", len(self.entries))
+        limits.check("columns in a paradigm table", len(self.cells))
+
+    @classmethod
+    def of(cls, words: Sequence[str]) -> Self:
+        """A word list from strings."""
+        if odd := [word for word in words if not isinstance(word, str)]:
+            raise PhonoError(f"words must be strings, not {odd[0]!r}")
+        return cls(tuple(Entry(w, f"word {n}") for n, w in enumerate(words, 1) if w.strip()))
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """The words without slashes or brackets around them."""
+        return tuple(ipa.bare(entry.text) for entry in self.entries)
+
+    def read(self, inventory: Inventory | None = None) -> tuple[Inventory, list[Form]]:
+        """The inventory, unless one is given, and each word's segments."""
+        if not self.entries:
+            raise PhonoError("there are no words")
+        texts, places = self.texts, [entry.place for entry in self.entries]
+        if inventory is None:
+            inventory = Inventory.of(texts, places)
+        forms = []
+        for text, place in zip(texts, places):
+            with located(place):
+                forms.append(inventory.read(text))
+                if not forms[-1]:
+                    raise PhonoError(f"'{text}' has no segments")
+        if len(set(forms)) == 1:
+            raise PhonoError(
+                f"{places[0]}: '{texts[0]}' is the only word; stems and affixes are found by "
+                "comparing words"
+            )
+        return inventory, forms
+
+    def no_shared_stems(self) -> PhonoError:
+        """The error for a list in which nothing recurs."""
+        return PhonoError(
+            f"{self.entries[0].place} to {self.entries[-1].place}: no stem is shared by two words "
+            "with affixes that recur, so there is nothing to cut; give several forms of each word"
+        )

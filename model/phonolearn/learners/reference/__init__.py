@@ -1,0 +1,1 @@
+"""Driscoll's learner, as the paper describes it."""

@@ -1,0 +1,1 @@
+"""Generated languages, and scores against known answers."""

@@ -1,0 +1,74 @@
+"""Tableaux: listed candidates with their violations and frequencies."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from phonosolver.arrays import Floats, Ints
+from phonosolver.orderings import Ordering
+from phonosolver.support import Pair, Support
+
+
+@dataclass(frozen=True, eq=False)
+class Tableaux:
+    """One tableau an input. Input n has the candidates from `starts[n]` up to `starts[n + 1]`.
+
+    `outputs` and `frequencies` are [candidates], and `violations` [candidates, constraints].
+    `floor` is the least weight allowed.
+    """
+
+    constraints: tuple[str, ...]
+    inputs: tuple[str, ...]
+    starts: Ints
+    outputs: tuple[str, ...]
+    frequencies: Floats
+    violations: Ints
+    faithfulness: frozenset[str] = frozenset()
+    abbreviations: tuple[str, ...] = ()
+    orderings: tuple[Ordering, ...] = ()
+    floor: float = 1
+
+    @cached_property
+    def owners(self) -> Ints:
+        """[candidates]: each candidate's input."""
+        return np.repeat(np.arange(len(self.inputs)), np.diff(self.starts))
+
+    @cached_property
+    def winners(self) -> Ints:
+        """[inputs]: the first most frequent candidate, or -1 if none is attested."""
+        first = np.lexsort((-self.frequencies, self.owners))[self.starts[:-1]]
+        return np.where(self.frequencies[first] > 0, first, -1)
+
+    @cached_property
+    def losers(self) -> Ints:
+        """The other candidates of the inputs that have a winner, in the support's order."""
+        winner = self.winners[self.owners]
+        return np.flatnonzero((winner >= 0) & (winner != np.arange(len(winner))))
+
+    @cached_property
+    def support(self) -> Support:
+        """Each winner against each of its losers."""
+        owners = self.owners[self.losers]
+        winners = self.winners[owners]
+        labels = zip(owners.tolist(), winners.tolist(), self.losers.tolist())
+        pairs = tuple(Pair(self.inputs[n], self.outputs[w], self.outputs[x]) for n, w, x in labels)
+        differences = self.violations[self.losers] - self.violations[winners]
+        return Support(self.constraints, differences, pairs, self.faithfulness)
+
+    def candidates(self, n: int) -> range:
+        """The candidates of input `n`."""
+        return range(self.starts[n], self.starts[n + 1])
+
+    def take(self, candidates: Ints) -> Self:
+        """These candidates only, given in order, with the inputs that they belong to."""
+        inputs, sizes = np.unique(self.owners[candidates], return_counts=True)
+        return replace(
+            self,
+            inputs=tuple(self.inputs[n] for n in inputs.tolist()),
+            starts=np.cumsum([0, *sizes]),
+            outputs=tuple(self.outputs[n] for n in candidates.tolist()),
+            frequencies=self.frequencies[candidates],
+            violations=self.violations[candidates],
+        )
