@@ -1,0 +1,1 @@
+"""McCarthy's Free-Ride Learning Algorithm."""

@@ -1,0 +1,123 @@
+"""Rank, try free rides of both kinds, and say what changed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from phonolearn.learners.analysis import Analysis, Rejection, Rides, Shift
+from phonolearn.learners.fit import Fitter, analysis_of
+from phonolearn.learners.freeride.across_the_board import AcrossTheBoard
+from phonolearn.learners.freeride.bmcd import Best, Outcome, bmcd
+from phonolearn.learners.freeride.contextual import contextual_rides
+from phonolearn.learners.freeride.lexicon import Lexicon, Map, Riders
+from phonolearn.phonology.candidates import Underlying
+from phonolearn.phonology.problem import Datum
+from phonosolver.backend import Solution
+from phonosolver.grammar import Ranking
+from phonosolver.loop import Learned
+from phonosolver.progress import announce
+from phonosolver.ranking.demotion import Demotion
+
+_MOST_EXCLUDED = 12
+
+
+def take_free_rides(
+    fitter: Fitter, settings: Mapping[str, str | int], *, contextual: bool = True
+) -> Analysis:
+    """The analysis of a fitter's data with the most restrictive ranking that rides allow."""
+    settings = {**settings, "learner": "freeride", "backend": "bcd"}
+    first = fitter.fit(Demotion("bcd"))
+    before = first.solution.grammar
+    if not isinstance(before, Ranking):
+        return analysis_of(fitter, first, settings)
+    lexicon = Lexicon(fitter.phonology, fitter.parses(before))
+    start = Best({}, Outcome(before, first.support, before.r_measure(first.support.faithfulness)))
+    search = AcrossTheBoard(lexicon, start)
+    whole = best = search.search()
+    if contextual:
+        outputs = {found.result for found in _taken(lexicon, whole.riders)}
+        best = contextual_rides(lexicon, [m for m in lexicon.maps if m.result not in outputs], best)
+
+    after, inventory = lexicon.fitter(best.riders), fitter.phonology.inventory
+    ranking = best.outcome.ranking
+    assert ranking is not None
+    changed = {
+        (inventory.spell(old), inventory.spell(new)): None
+        for was, now in zip(lexicon.data, after.data)
+        for old, new in zip(was.input.morphemes, now.input.morphemes)
+        if old != new
+    }
+    surface = [Datum(Underlying((datum.output,)), datum.output) for datum in lexicon.data]
+    rides = Rides(
+        tuple((inventory.spell(a), inventory.spell(b)) for a, b in _taken(lexicon, best.riders)),
+        before,
+        best is not whole,
+        tuple(changed),
+        _excluded(lexicon, after.data, before, ranking),
+        bmcd(lexicon.fitter_of(surface), fitter.phonology.no_support).ranking,
+    )
+    analysis = analysis_of(after, Learned(Solution(ranking), best.outcome.support, ()), settings)
+    return replace(analysis, rides=rides, rejected=_rejected(search, start, best))
+
+
+def _taken(lexicon: Lexicon, riders: Riders) -> list[Map]:
+    used = {
+        Map(source, site.morpheme[max(site.position, 0) : site.position + 1])
+        for site, source in riders.items()
+        if source is not None
+    }
+    return [found for found in lexicon.maps if found in used]
+
+
+def _rejected(search: AcrossTheBoard, start: Best, best: Best) -> tuple[Rejection, ...]:
+    """What each map gives when it alone rides across the board, unless that was adopted."""
+    rejected, lexicon = [], search.lexicon
+    for n, found in enumerate(search.maps):
+        announce("Explaining rejected rides", n, len(search.maps))
+        if (riders := search.riders({found.result: found})) == best.riders:
+            continue
+        alone = bmcd(lexicon.fitter(riders), search.common)
+        if alone.ranking is None:
+            reasons = ("No ranking fits.", *alone.reasons)
+        elif alone.r_measure <= start.outcome.r_measure:
+            reasons = (
+                f"A ranking fits, but nothing is gained: its r-measure is {alone.r_measure}.",
+            )
+        elif found in _taken(lexicon, best.riders):
+            continue
+        else:
+            reasons = (
+                f"Its r-measure is {alone.r_measure}, and other rides do as well or better.",
+            )
+        label = f"{found.spell(lexicon.phonology.inventory)} alone, across the board"
+        rejected.append(Rejection(label, reasons))
+    return tuple(rejected)
+
+
+def _excluded(
+    lexicon: Lexicon, data: Sequence[Datum], before: Ranking, after: Ranking
+) -> tuple[Shift, ...]:
+    """Inputs that used to surface faithfully and no longer do.
+
+    They are sought among the old forms of the words that rode, and those forms with
+    another segment in place of a map's output.
+    """
+    inventory = lexicon.phonology.inventory
+    rode = [was.input.segments for was, now in zip(lexicon.data, data) if was != now]
+    rode = rode[:_MOST_EXCLUDED]
+    results = {found.result for found in lexicon.maps}
+    near = [
+        (*form[:at], symbol, *form[at + 1 :])
+        for form in rode
+        for at, segment in enumerate(form)
+        if (segment,) in results
+        for symbol in inventory.symbols
+    ]
+    forms = list(dict.fromkeys(rode + near))
+    probes = lexicon.fitter_of([Datum(Underlying((form,)), form) for form in forms])
+    already, now = set(probes.wrong(before).words.tolist()), probes.wrong(after)
+    shifts = [
+        Shift(inventory.spell(forms[word]), inventory.spell(now[n].output))
+        for n, word in enumerate(now.words.tolist())
+        if word not in already
+    ]
+    return tuple(shifts[:_MOST_EXCLUDED])

@@ -1,0 +1,64 @@
+"""The underlying form of a newly heard word, which McCarthy leaves as an open problem.
+
+The answer is every input that the learned maps could have come from, and that the grammar does
+map to the word. After a free ride the faithful input is no longer among them.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from phonolearn.learners.analysis import Analysis
+from phonolearn.learners.contests import contest_of
+from phonolearn.learners.fit import Fitter
+from phonolearn.learners.freeride.lexicon import Map, unfaithful_maps
+from phonolearn.learners.predict import grammar_of
+from phonolearn.phonology import ipa
+from phonolearn.phonology.candidates import Underlying
+from phonolearn.phonology.inventory import Form
+from phonosolver.errors import PhonoError, located
+
+_MOST_INPUTS = 50_000
+
+
+class Inference(NamedTuple):
+    """A heard word, and the inputs that give it, those with fewest changes first."""
+
+    surface: str
+    underlying: list[str]
+
+
+def learned_maps(analysis: Analysis) -> list[Map]:
+    """The unfaithful maps in an analysis's regular words."""
+    changed = [datum for datum in analysis.data if datum.input.segments != datum.output]
+    exact = analysis.settings.get("learner") != "reference"
+    parses = Fitter(analysis.phonology, changed).parses(analysis.grammar if exact else None)
+    return unfaithful_maps(analysis.phonology, parses)
+
+
+def infer(analysis: Analysis, words: Sequence[str]) -> list[Inference]:
+    """For each word, the one-morpheme inputs that the grammar maps to it and to nothing else."""
+    grammar, maps = grammar_of(analysis), learned_maps(analysis)
+    contest = contest_of(analysis, analysis.phonology.hosting([ipa.bare(word) for word in words]))
+    inventory, inferences = contest.phonology.inventory, []
+    for word in words:
+        with located(f"'{word}'"):
+            heard = inventory.read(ipa.bare(word))
+            forms = _sources(heard, maps)
+        outputs = contest.optima(grammar, [Underlying((form,)) for form in forms])
+        fitting = [f for f, best in zip(forms, outputs) if [c.output for c in best] == [heard]]
+        inferences.append(Inference(word, [inventory.spell(form) for form in fitting]))
+    return inferences
+
+
+def _sources(heard: Form, maps: Sequence[Map]) -> list[Form]:
+    """Undo any maps. A deleted segment is put back only at an edge, as in a contextual ride."""
+    if not heard:
+        raise PhonoError("the word has no segments")
+    pieces = [(), *((segment,) for segment in heard), ()]
+    options = [[piece, *(m.source for m in maps if m.result == piece)] for piece in pieces]
+    if prod(map(len, options)) > _MOST_INPUTS:
+        raise PhonoError(f"over {_MOST_INPUTS:,} inputs could lie behind it; try a shorter part")
+    choices = sorted(product(*options), key=lambda c: sum(a != b for a, b in zip(c, pieces)))
+    return [form for form in dict.fromkeys(sum(choice, ()) for choice in choices) if form]
