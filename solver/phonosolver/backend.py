@@ -32,6 +32,8 @@ class Point(StrEnum):
     """A random one, distributed as the sampler's are."""
     RESTRICTIVE = "restrictive"
     """Markedness as high, and faithfulness as low, as the data allow."""
+    CONSERVATIVE = "conservative"
+    """The same, but a change that no winner makes costs more than all that winners do make."""
 
 
 @dataclass(frozen=True)

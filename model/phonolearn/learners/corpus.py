@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from phonolearn import limits
@@ -42,7 +43,7 @@ class Corpus:
             raise PhonoError(f"words must be strings, not {odd[0]!r}")
         return cls(tuple(Entry(w, f"word {n}") for n, w in enumerate(words, 1) if w.strip()))
 
-    @property
+    @cached_property
     def texts(self) -> tuple[str, ...]:
         """The words without slashes or brackets around them."""
         return tuple(ipa.bare(entry.text) for entry in self.entries)

@@ -121,6 +121,15 @@ class Candidates:
         """These candidates only."""
         return Candidates(self.inputs, self.words[rows], self.slots[rows])
 
+    def plus(self, other: "Candidates") -> "Candidates":
+        """These candidates and then those, which are for the same inputs."""
+        run = max(self.slots.shape[2], other.slots.shape[2])
+        slots = [
+            np.insert(s, [s.shape[2] - 1] * (run - s.shape[2]), NOTHING, axis=2)
+            for s in (self.slots, other.slots)
+        ]
+        return Candidates(self.inputs, np.append(self.words, other.words), np.vstack(slots))
+
     def outputs(self, width: int) -> Ints:
         """[candidates, width]: the surface segments, padded with NOTHING or cut short."""
         flat = self.slots.reshape(len(self), self.slots.shape[1] * self.slots.shape[2])

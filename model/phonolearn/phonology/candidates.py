@@ -32,10 +32,12 @@ class Underlying(NamedTuple):
         """For each segment, the index of its morpheme."""
         return [n for n, morpheme in enumerate(self.morphemes) for _ in morpheme]
 
-    def spell(self, inventory: Inventory) -> str:
-        """The input with hyphens between its morphemes."""
-        hyphen = " - " if inventory.spaced else "-"
-        return hyphen.join(inventory.spell(morpheme) for morpheme in self.morphemes if morpheme)
+    def spell(self, inventory: Inventory, *, mark_root: bool = False) -> str:
+        """The input with hyphens between its morphemes, and if asked, its root in brackets."""
+        parts = [inventory.spell(morpheme) for morpheme in self.morphemes]
+        if mark_root and any(parts[: self.root]):
+            parts[self.root] = f"<{parts[self.root]}>"
+        return (" - " if inventory.spaced else "-").join(filter(None, parts))
 
 
 def split_morphemes(text: str) -> tuple[list[str], int | None]:

@@ -9,6 +9,7 @@ Markedness is `*` and a sequence of classes, or `Agree(feature)` and one or two 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -46,11 +47,14 @@ class Constraint:
 
     def compile(self, inventory: Inventory) -> Compiled:
         """The form that counts violations, for listed candidates and for the search alike."""
-        with located(f"constraint '{self.name}'"):
-            kind, argument, rest = _parts(self.definition)
-            if not self.is_faithfulness:
-                return _markedness(kind, argument, rest, inventory)
-            return _faithfulness(kind, argument, rest, inventory)
+        return _compile(self, inventory)
+
+
+@lru_cache(maxsize=1024)
+def _compile(constraint: Constraint, inventory: Inventory) -> Compiled:
+    with located(f"constraint '{constraint.name}'"):
+        build = _faithfulness if constraint.is_faithfulness else _markedness
+        return build(*_parts(constraint.definition), inventory)
 
 
 def _parts(definition: str) -> tuple[str, str, str]:

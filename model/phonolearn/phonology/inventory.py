@@ -157,9 +157,14 @@ class Inventory:
         return table
 
     @cached_property
+    def oppositions(self) -> Bools:
+        """[features, segments, segments]: whether two segments differ in a feature."""
+        return np.array([differ(values) for values in self.features.values()])
+
+    @cached_property
     def distances(self) -> Ints:
         """[segments, segments]: the number of features in which two segments differ."""
-        return np.asarray(np.sum([differ(values) for values in self.features.values()], axis=0))
+        return np.asarray(self.oppositions.sum(axis=0))
 
     @cached_property
     def _own(self) -> dict[str, Features]:

@@ -71,9 +71,9 @@ def best(phonology: Phonology, grammar: Grammar, inputs: Inputs) -> Candidates:
 
 
 def optima(
-    phonology: Phonology, grammar: Grammar, forms: Sequence[Underlying]
+    phonology: Phonology, grammar: Grammar, forms: Sequence[Underlying], most: int = MOST_TIES
 ) -> list[list[Candidate]]:
-    """For each input its optimal outputs, up to MOST_TIES: several if the grammar is undecided.
+    """For each input its optimal outputs, up to `most`: several if the grammar is undecided.
 
     >>> from phonolearn.phonology.constraints import Constraint
     >>> from phonolearn.phonology.inventory import Inventory
@@ -87,10 +87,10 @@ def optima(
     inputs = Inputs.of(forms, phonology.inventory)
     for words, lattice, winners, tied in _passes(phonology, grammar, inputs):
         for n, word in enumerate(words.tolist()):
-            ties = islice(lattice.ranked(n, ties_only=True), MOST_TIES) if tied[n] else ()
+            ties = islice(lattice.ranked(n, ties_only=True), most) if tied[n] else ()
             for candidate in (winners[n], *(tie[0] for tie in ties)):
                 found[word].setdefault(candidate.output, candidate)
-    return [list(outputs.values())[:MOST_TIES] for outputs in found]
+    return [list(outputs.values())[:most] for outputs in found]
 
 
 def rivals(phonology: Phonology, grammar: Grammar, form: Underlying, n: int) -> list[Candidate]:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from phonolearn.learners.analysis import Analysis, Word
+from phonolearn.learners.analysis import Analysis
 from phonolearn.learners.predict import Prediction, predict
 from phonolearn.learners.reference.gen import voicing_twins
+from phonolearn.phonology.candidates import split_morphemes
 from phonolearn.phonology.inventory import Form
 from phonolearn.simulation.generator import Language
 
@@ -93,12 +94,14 @@ def _allomorph_sets(language: Language) -> set[frozenset[str]]:
 def _unseen(language: Language, analysis: Analysis) -> Share:
     """Each attested stem with each affix that it was not seen with, from the learner's own forms.
 
-    The learner's form of a morpheme is the one that it gave most of that morpheme's words.
+    The learner's form of a morpheme is the one that parses most of that morpheme's words.
     """
     given: dict[tuple[int, Form], list[str]] = defaultdict(list)
     for pair, word in zip(language.pairs, analysis.words):
-        for side, morpheme in enumerate(pair):
-            given[side, morpheme].append(_part(word, side))
+        inputs = ["-".join(word.underlying), *word.homophones]
+        given[0, pair[0]].append(word.underlying[word.root])
+        for parts, _ in map(split_morphemes, inputs):
+            given[1, pair[1]].append("".join(parts[:-1] if language.prefixes else parts[1:]))
     own = {key: max(sorted(set(forms)), key=forms.count) for key, forms in given.items()}
     stems, affixes = ([form for side, form in own if side == n] for n in (0, 1))
     seen = set(language.pairs)
@@ -111,8 +114,3 @@ def _unseen(language: Language, analysis: Analysis) -> Share:
     )
     right = (not p.ties and p == language.word(*pair).surface for p, pair in zip(outputs, pairs))
     return sum(right), len(pairs)
-
-
-def _part(word: Word, side: int) -> str:
-    affixes = "".join(form for n, form in enumerate(word.underlying) if n != word.root)
-    return affixes if side else word.underlying[word.root]

@@ -47,8 +47,10 @@ class LinearProgram:
         """Solve for the kind of point that is asked for."""
         names = support.constraints
         rows = np.vstack([support.differences, ordering_rows(names, orderings)])
-        if point == Point.RESTRICTIVE:
-            answer = _restrictive(rows, support.is_faithfulness)
+        if point in (Point.RESTRICTIVE, Point.CONSERVATIVE):
+            faithful = support.is_faithfulness
+            tiers = [faithful, ~faithful] if point == Point.CONSERVATIVE else [~faithful]
+            answer = _restrictive(rows, faithful, tiers)
         else:
             answer = least_weights(rows, whole=point == Point.WHOLE)
         if isinstance(answer, Infeasible):
@@ -63,18 +65,22 @@ class LinearProgram:
         return Solution(Weights(dict(zip(names, answer))))
 
 
-def _restrictive(rows: Ints, is_faithfulness: Bools) -> list[Fraction] | Infeasible:
-    """Whole numbers: the least faithfulness, under markedness that prefers no loser."""
-    undominated = ~is_faithfulness & ~(rows < 0).any(axis=0)
-    settled = (rows[:, undominated] > 0).any(axis=1)
-    unsettled = np.flatnonzero(~settled)
-    costs = np.where(is_faithfulness, _FAITHFULNESS_COST, 1).tolist()
-    answer = least_weights(rows[unsettled], costs)
+def _restrictive(rows: Ints, is_faithfulness: Bools, tiers: list[Bools]) -> list[Fraction] | Infeasible:
+    """Whole numbers: the least faithfulness, below the constraints that prefer no loser.
+
+    Those that do so in each of the `tiers` are raised above all before them.
+    """
+    undominated = [tier & ~(rows < 0).any(axis=0) for tier in tiers]
+    raised = np.any(undominated, axis=0)
+    unsettled = np.flatnonzero(~(rows[:, raised] > 0).any(axis=1))
+    answer = least_weights(rows[unsettled], np.where(is_faithfulness, _FAITHFULNESS_COST, 1).tolist())
     if isinstance(answer, Infeasible):
         return Infeasible(unsettled[answer.rows].tolist())
-    low = [0 if high else w for w, high in zip(_rounded(rows[unsettled], answer), undominated)]
-    top = 1 + max(sum(low), -int(margins(rows[settled], low).min(initial=0)))
-    return [Fraction(top if high else w) for w, high in zip(low, undominated)]
+    weights = [0 if high else w for w, high in zip(_rounded(rows[unsettled], answer), raised)]
+    step = 1 + max(sum(weights), -int(margins(rows, weights).min(initial=0)))
+    for level, tier in enumerate(undominated):
+        weights = [step * 3**level if high else w for w, high in zip(weights, tier)]
+    return list(map(Fraction, weights))
 
 
 def _rounded(rows: Ints, weights: list[Fraction]) -> list[int]:

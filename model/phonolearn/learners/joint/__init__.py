@@ -1,0 +1,1 @@
+"""The joint learner: morphemes, underlying forms, constraints and weights together."""

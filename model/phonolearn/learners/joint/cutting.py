@@ -1,0 +1,148 @@
+"""Find each column's prefix and suffix in a table whose rows and columns are given.
+
+The affixes are those that make the description shortest: each row's stem spelled once, plus the
+edits that turn prefix + stem + suffix into each word. An affix segment that varies pays for each
+variant, which keeps stem material out of the affixes even where a row has a single form.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from math import log2
+
+from phonolearn.learners.joint.alignment import GAP, Aligner
+from phonolearn.learners.joint.table import Cell, Table, spread
+from phonolearn.phonology.inventory import Form, Inventory
+from phonosolver.progress import announce
+
+Affixes = tuple[Form, Form]
+Row = tuple[tuple[int, Form], ...]
+"""A lexeme's forms, each with its column."""
+
+_ROWS_A_COLUMN = 40
+_BITS_A_VARIANT = 4
+_MOST_PASSES = 8
+
+
+def cut_table(rows: Sequence[Row], width: int, inventory: Inventory, aligner: Aligner) -> Table:
+    """The table for these rows, in which a column's prefix and suffix have its number."""
+    cutter = _Cutter(inventory, aligner)
+    having = [[n for n, row in enumerate(rows) if c in dict(row)] for c in range(width)]
+    samples = [[rows[n] for n in spread(found, _ROWS_A_COLUMN)] for found in having]
+    residues = [_residues(sample, column) for column, sample in enumerate(samples)]
+    affixes = [(_commonest(found[0]), _commonest(found[1])) for found in residues]
+    for _ in range(_MOST_PASSES):
+        before = list(affixes)
+        for column, sample in enumerate(samples):
+            announce("Finding affixes", column, width)
+            for side in (1, 0):
+                options = dict.fromkeys(cutter.options(sample, affixes, column, side, residues))
+                tables = ([*affixes[:column], o, *affixes[column + 1 :]] for o in options)
+                affixes = min(tables, key=partial(cutter.bits, sample))
+        # A stem's alternating edge can land in every affix at once, where no one column lets go.
+        everyone = list(dict.fromkeys(row for sample in samples for row in sample))
+        shorter = [(p[:-1], s) for p, s in affixes], [(p, s[1:]) for p, s in affixes]
+        affixes = min([affixes, *shorter], key=partial(cutter.bits, everyone))
+        if affixes == before:
+            break
+    stems = [cutter.stem(row, affixes) for row in rows]
+    cells = [Cell(form, (c, n, c)) for n, row in enumerate(rows) for c, form in row]
+    return Table(cells, ([prefix for prefix, _ in affixes], stems, [end for _, end in affixes]))
+
+
+def _residues(rows: Sequence[Row], column: int) -> tuple[Counter[Form], Counter[Form]]:
+    """What a column's words have before and after the longest string that their row shares."""
+    found: tuple[Counter[Form], Counter[Form]] = Counter(), Counter()
+    for row in rows:
+        word, others = dict(row)[column], [form for c, form in row if c != column]
+        spans = ((at, at + n) for n in range(len(word), 0, -1) for at in range(len(word) - n + 1))
+        shared = (s for s in spans if all(_contains(form, word[s[0] : s[1]]) for form in others))
+        if others and (span := next(shared, None)):
+            found[0][word[: span[0]]] += 1
+            found[1][word[span[1] :]] += 1
+    return found
+
+
+def _contains(form: Form, part: Form) -> bool:
+    return any(form[at : at + len(part)] == part for at in range(len(form) - len(part) + 1))
+
+
+def _commonest(residues: Counter[Form]) -> Form:
+    return min(residues, key=lambda form: (-residues[form], len(form), form), default=())
+
+
+class _Cutter:
+    def __init__(self, inventory: Inventory, aligner: Aligner) -> None:
+        vowel = inventory.features["syllabic"] == 1
+        sizes = {kind: log2(max((vowel == kind).sum(), 4)) + 0.5 for kind in (True, False)}
+        self._bits = {s: sizes[bool(kind)] for s, kind in zip(inventory.symbols, vowel)}
+        self._aligner = aligner
+        self._best_stem = cache(self._search_stem)
+
+    def stem(self, row: Row, affixes: Sequence[Affixes]) -> Form:
+        """The stem from which a row's words are fewest edits away."""
+        return self._best_stem(tuple((form, *affixes[column]) for column, form in row))
+
+    def options(
+        self,
+        rows: Sequence[Row],
+        affixes: Sequence[Affixes],
+        column: int,
+        side: int,
+        residues: Sequence[tuple[Counter[Form], Counter[Form]]],
+    ) -> Iterator[Affixes]:
+        """A column's affixes as they are, and with one of them shorter, longer or replaced."""
+        yield affixes[column]
+        order = -1 if side else 1  # read from the word's edge inwards
+        own = affixes[column][side][::order]
+        words = [dict(row)[column][::order] for row in rows]
+        forms = [own[:-1], *(form[::order] for form, _ in residues[column][side].most_common(4))]
+        for length in range(max(len(own), 1), len(own) + 4):
+            starts = Counter(word[:length] for word in words if len(word) > length)
+            forms += [form for form, n in starts.most_common(2) if n > len(words) / 6 and n > 1]
+        for form in forms:
+            yield (affixes[column][0], form[::-1]) if side else (form, affixes[column][1])
+
+    def bits(self, rows: Sequence[Row], affixes: Sequence[Affixes]) -> float:
+        """The length of the description of these rows."""
+        total = sum(self._spelling(prefix + suffix) for prefix, suffix in affixes)
+        variants: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+        for row in rows:
+            stem = self.stem(row, affixes)
+            total += self._spelling(stem)
+            for column, form in row:
+                prefix, suffix = affixes[column]
+                at = 0
+                for a, b in self._aligner.align(prefix + stem + suffix, form)[1]:
+                    cost = self._aligner.costs[a][b] if a and b else GAP
+                    if a and not len(prefix) <= at < len(prefix) + len(stem):
+                        variants[column, at if at < len(prefix) else at - len(stem)][b] += 1
+                    total += cost if a else GAP + self._bits[b]
+                    at += bool(a)
+        for counts in variants.values():
+            total += _BITS_A_VARIANT * (len(counts) - 1)
+            total += sum(n * log2(counts.total() / n) for n in counts.values())
+        return round(total, 6)
+
+    def _spelling(self, form: Form) -> float:
+        return sum(map(self._bits.__getitem__, form))
+
+    def _search_stem(self, words: tuple[tuple[Form, Form, Form], ...]) -> Form:
+        distance = self._aligner.distance
+        stems = dict.fromkeys(
+            form[start : len(form) - end]
+            for form, prefix, suffix in words
+            for start in self._lengths(prefix, form)
+            for end in self._lengths(suffix[::-1], form[::-1])
+            if start + end < len(form)
+        )
+        if len(stems) < 2:
+            return next(iter(stems), words[0][0])
+        return min(stems, key=lambda stem: sum(distance(p + stem + s, w) for w, p, s in words))
+
+    def _lengths(self, affix: Form, form: Form) -> list[int]:
+        """How much of the start of a word may be this affix."""
+        if form[: len(affix)] == affix:
+            return [len(affix)]
+        lengths = range(min(len(affix) + 2, len(form)))
+        return sorted(lengths, key=lambda n: self._aligner.distance(affix, form[:n]))[:3]

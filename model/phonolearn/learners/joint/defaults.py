@@ -1,0 +1,126 @@
+"""The constraints that the joint learner starts from. They are stated in features."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from phonolearn.phonology.batches import NOTHING, Candidates
+from phonolearn.phonology.constraints import Constraint
+from phonolearn.phonology.gen import ANY, Gen
+from phonolearn.phonology.inventory import Inventory, differ
+from phonolearn.phonology.markedness import Markedness
+from phonolearn.phonology.natural import contrastive_features, natural_classes
+from phonolearn.phonology.system import Phonology
+from phonosolver.orderings import Ordering
+
+MARKEDNESS = tuple(
+    Constraint(definition)
+    for definition in (
+        "Agree(voice) [-sonorant]",
+        "*[-sonorant +voice]#",
+        "*#[-sonorant +voice]",
+        "*CC#",
+        "*#CC",
+    )
+)
+_VOICING = ("Ident(voice) in root", "Ident(voice) in affix")
+_LOUDER = ("Ident(nasal)", "Ident(sonorant)", "Ident(continuant)", "Max", "Dep")
+"""Steriade (2008): nasalisation, lenition, deletion and insertion are more audible than voicing."""
+_CHANCE_VIOLATIONS = 3
+"""A gap where chance would give fewer violations than this is taken for an accident (p > .05)."""
+
+
+def default_phonology(winners: Candidates, pmap: bool) -> Phonology:
+    """Faithfulness for an inventory and for the changes in these winners, and a GEN to match.
+
+    Every contrast has its Ident, and every vowel its Dep. A change that only affixes undergo gets
+    a constraint that protects the root.
+    """
+    inventory = winners.inputs.inventory
+    _, _, source, result = winners.edits
+    vowel = inventory.features["syllabic"] == 1
+    inserted = np.isin(np.arange(len(inventory)), result[source == NOTHING])
+    names = [
+        definition
+        for feature in contrastive_features(inventory)
+        for definition in (_VOICING if feature == "voice" else [f"Ident({feature})"])
+    ]
+    names += ["Max", "Dep", "Contiguity"]
+    names += [f"Dep({inventory.symbols[n]})" for n in np.flatnonzero(vowel | inserted)]
+    if consonants := [inventory.symbols[n] for n in np.flatnonzero(inserted & ~vowel)]:
+        names.append(f"Dep(!{{V {' '.join(consonants)}}})")
+    else:
+        names.append("Dep(C)")
+    if fuses := bool((winners.slots[:, :, -1] < NOTHING).any()):
+        names.append("Uniformity")
+
+    def violated(definition: str) -> bool:
+        return bool(Constraint(definition).compile(inventory).count(winners).any())
+
+    changed = [name for name in changed_features(winners) if name != "voice"]
+    if affixal := [name for name in changed if not violated(f"Ident({name}) in root")]:
+        names.append(f"Ident({', '.join(affixal)}) in root")
+    if violated("Max") and not violated("Max in root"):
+        names.append("Max in root")
+    orderings = [Ordering(h, low) for h in _LOUDER for low in _VOICING if {h, low} <= set(names)]
+    run = int((winners.slots[:, :, :-1] >= 0).sum(axis=2).max(initial=1))
+    gen = Gen(coalesce=ANY if fuses else "", insertions=run)
+    return Phonology(inventory, tuple(map(Constraint, names)), gen, tuple(orderings) if pmap else ())
+
+
+def changed_features(winners: Candidates) -> list[str]:
+    """The features that some winner changes, commonest first."""
+    inventory = winners.inputs.inventory
+    _, _, source, result = winners.edits
+    kept = (source >= 0) & (result >= 0)
+    counts = Counter(
+        {
+            name: int(differ(inventory.features[name])[source[kept], result[kept]].sum())
+            for name in contrastive_features(inventory)
+        }
+    )
+    return [name for name, n in counts.most_common() if n]
+
+
+def optional_faithfulness(winners: Candidates) -> dict[Constraint, float]:
+    """Narrower faithfulness that discovery may add, with the bits that each costs."""
+    inventory = winners.inputs.inventory
+    _, _, source, result = winners.edits
+    costs = {}
+    for name in changed_features(winners)[:8]:
+        costs[f"Ident({name}) in root"] = 3.0
+        costs |= dict.fromkeys((f"Ident(+{name})", f"Ident(-{name})"), 4.0)
+        narrow = ("of V", "of C", "of [+sonorant]", "of [-sonorant]", "in affix", "/ _ V")
+        costs |= dict.fromkeys((f"Ident({name}) {where}" for where in narrow), 5.0)
+    classes = natural_classes(inventory)
+    simple = [name for name, size in zip(classes.names, classes.sizes) if size == 1 and name != "#"]
+    places = ("in root", "in affix", "at initial", "at final", "/ _ V", "/ V _")
+    if (result == NOTHING).any():
+        costs |= {f"Max({name})": 3.0 if name in "VC" else 6.0 for name in simple}
+        costs |= dict.fromkeys((f"Max {where}" for where in places), 5.0)
+    if (source == NOTHING).any():
+        costs |= dict.fromkeys((f"Dep {where}" for where in (*places, "in root at medial")), 5.0)
+    return {Constraint(definition): bits for definition, bits in costs.items()}
+
+
+def unviolated_markedness(winners: Candidates, stems: int) -> list[Constraint]:
+    """The default markedness that no word violates, although so many stems would by chance."""
+    inventory = winners.inputs.inventory
+    text, _ = winners.seen_through(np.arange(len(inventory) + 2) < len(inventory))
+    shares = np.bincount(text, minlength=len(inventory) + 2) / max(len(text), 1)
+    shares[inventory.edge] = 1
+    kept = []
+    for constraint, compiled in zip(MARKEDNESS, _compiled(MARKEDNESS, inventory)):
+        chance = 0.0
+        for pattern in compiled.patterns:
+            places = 1 if pattern[:, inventory.edge].any() else len(text) / len(winners) - 1
+            chance += places * np.prod(pattern @ shares)
+        if chance * stems >= _CHANCE_VIOLATIONS and not compiled.count(winners).any():
+            kept.append(constraint)
+    return kept
+
+
+def _compiled(constraints: Sequence[Constraint], inventory: Inventory) -> list[Markedness]:
+    compiled = (constraint.compile(inventory) for constraint in constraints)
+    return [found for found in compiled if isinstance(found, Markedness)]

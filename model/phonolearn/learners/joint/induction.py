@@ -1,0 +1,234 @@
+"""Choose underlying forms by the cost of the grammar that they need, and certify that grammar."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from phonolearn.learners.fit import Fitter
+from phonolearn.learners.joint import defaults
+from phonolearn.learners.joint.discovery import BITS_AN_EXCEPTION, Discovery
+from phonolearn.learners.joint.lexicon import Hypothesis, Lexicon
+from phonolearn.learners.joint.pricing import Pricer
+from phonolearn.learners.joint.table import STEM, spread
+from phonolearn.phonology import search
+from phonolearn.phonology.batches import Candidates
+from phonolearn.phonology.candidates import Candidate, Step
+from phonolearn.phonology.constraints import Constraint
+from phonolearn.phonology.correspondence import correspondences
+from phonolearn.phonology.inventory import Inventory
+from phonolearn.phonology.problem import Datum
+from phonolearn.phonology.system import Phonology
+from phonosolver.arrays import Floats
+from phonosolver.grammar import Weights
+from phonosolver.progress import announce
+
+_SAMPLE = 240
+_MOST_TRIALS = 16
+_TRIALS_A_GROUP = 3
+_MOST_CHECKS = 8
+_FULL_WEIGHT_WORDS = 400
+"""In a larger table a constraint must explain the same share of the words, not the same number."""
+_BITS_A_DOUBT = 1.0
+_BITS_A_DEFAULT = 3.0
+_LONGEST_INSERTION = 2
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the user fixed. `given` is a phonology that replaces the default one."""
+
+    pmap: bool
+    discover: bool
+    given: Phonology | None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A hypothesis with the cheapest grammar that was found for a sample of the words."""
+
+    hypothesis: Hypothesis
+    fusing: bool
+    cells: list[int]
+    discovery: Discovery
+    lexicon_bits: float
+
+    @property
+    def bits(self) -> float:
+        """The cost of lexicon and grammar together."""
+        return self.lexicon_bits + self.discovery.bits
+
+
+def _cheaper(held: Trial, other: Trial) -> Trial:
+    """The better trial. Discovery is greedy, so if it is close each may use the other's finds."""
+    for behind, ahead in sorted([(held, other), (other, held)], key=lambda pair: -pair[0].bits):
+        if 0 <= behind.bits - ahead.bits < 2 * BITS_AN_EXCEPTION:
+            behind.discovery.try_with(ahead.discovery.added)
+    return other if other.bits < held.bits - 0.1 else held
+
+
+class Induction:
+    """The search for underlying forms and constraints for one table."""
+
+    def __init__(self, lexicon: Lexicon, inventory: Inventory, settings: Settings) -> None:
+        self._lexicon, self._inventory, self._settings = lexicon, inventory, settings
+        self._cells = cells = lexicon.table.cells
+        self._pool: dict[Constraint, float] = {}
+        self._scale = min(1, _FULL_WEIGHT_WORDS / len(cells))
+        self._guess = lexicon.first_guess()
+        changes = [self._kinds(lexicon.candidate(self._guess, n)) for n in range(len(cells))]
+        # In a large table, a word with a change that hardly any other has is irregular.
+        counts = Counter(kind for kinds in changes for kind in kinds)
+        least = max(3, len(cells) / 300) if len(cells) > _SAMPLE else 0
+        order = sorted(range(len(cells)), key=lambda n: (cells[n].column, cells[n].form[::-1]))
+        self._usable = [n for n in order if all(counts[kind] >= least for kind in changes[n])]
+        self._strata = {n: int(bool(changes[n])) for n in self._usable}
+        self._sample = sorted(n for part in self._parts() for n in spread(part, self._quota()))
+
+    def run(self) -> tuple[Hypothesis, Phonology, Weights]:
+        """The best hypothesis, and a grammar for it that has met all candidates."""
+        best = self._trial(self._guess, False, self._sample)
+        if self._settings.given is None and self._can_fuse(best):
+            best = _cheaper(best, self._trial(self._guess, True, self._sample))
+        best = self._certify(self._improve(best))
+        return best.hypothesis, *best.discovery.grammar()
+
+    def _improve(self, best: Trial) -> Trial:
+        """Try the other ways to decide each group of slots, those least in doubt first."""
+        lexicon, tried = self._lexicon, [best.hypothesis]
+        for group in lexicon.groups():
+            failing = best.discovery.exceptions.any()
+            if not failing and set(best.discovery.added) <= set(defaults.MARKEDNESS):
+                break
+            if not failing and group in lexicon.repeats:
+                continue
+            own = lexicon.doubt({slot: best.hypothesis[slot] for slot in group})[0]
+            choices = sorted(((lexicon.doubt(c), n, c) for n, c in enumerate(lexicon.choices(group))))
+            for (doubt, changes), _, choice in choices[: _TRIALS_A_GROUP + 1]:
+                hypothesis = {**best.hypothesis, **choice}
+                hopeless = doubt - own > 0.5 * changes and (not failing or changes > 20)
+                if hypothesis not in tried and not hopeless and len(tried) < _MOST_TRIALS:
+                    announce("Choosing underlying forms", len(tried), _MOST_TRIALS)
+                    tried.append(hypothesis)
+                    trial = self._trial(hypothesis, best.fusing, self._sample)
+                    best = _cheaper(best, trial)
+        return best
+
+    def _certify(self, trial: Trial) -> Trial:
+        """Add the losers that exact search finds, and then the words outside the sample that fail."""
+        trial = self._against_all_candidates(trial)
+        if len(trial.cells) == len(self._usable):
+            return trial
+        data = [self._datum(self._lexicon.candidate(trial.hypothesis, n)) for n in self._usable]
+        kept, fewest = trial, np.inf
+        for turn in range(3):
+            announce("Checking every word", turn)
+            phonology, weights = trial.discovery.grammar()
+            wrong = [self._usable[n] for n in Fitter(phonology, data).wrong(weights).words.tolist()]
+            if len(wrong) < fewest:
+                kept, fewest = trial, len(wrong)
+            excused = self._mass(trial.cells)[trial.discovery.exceptions].sum() / self._scale
+            if turn == 2 or len(wrong) <= 1.05 * excused:
+                break
+            self._strata = {n: s % 2 for n, s in self._strata.items()}
+            self._strata |= {n: 2 + self._strata[n] for n in wrong}
+            cells = sorted({*trial.cells, *spread(wrong, _SAMPLE // 3)})
+            trial = self._against_all_candidates(self._trial(trial.hypothesis, trial.fusing, cells))
+        return kept
+
+    def _against_all_candidates(self, trial: Trial) -> Trial:
+        discovery = trial.discovery
+        winners = discovery.winners
+        attested = winners.outputs(winners.slots.shape[1] * winners.slots.shape[2] + 1)
+        discovery.polish()
+        for _ in range(_MOST_CHECKS):
+            losers = search.errors(*discovery.grammar(), winners.inputs, attested)
+            losers = losers.take(np.flatnonzero(~discovery.exceptions[losers.words]))
+            if not len(losers):
+                break
+            discovery.add_losers(losers, losers.words)
+            discovery.run()
+        return trial
+
+    def _trial(self, hypothesis: Hypothesis, fusing: bool, cells: list[int]) -> Trial:
+        settings, inventory = self._settings, self._inventory
+        parses = {n: self._parse(self._lexicon.candidate(hypothesis, n), fusing) for n in cells}
+        kept = {n: parse for n, parse in parses.items() if parse is not None}
+        given = settings.given
+        winners = Candidates.of(list(kept.values()), inventory, given.gen.run if given else 1)
+        offered, pricer = {}, None
+        if given is None:
+            given = defaults.default_phonology(winners, settings.pmap)
+            stems = len(self._lexicon.table.shapes[STEM])
+            clean = defaults.unviolated_markedness(winners, stems)
+            given = replace(given, constraints=(*clean, *given.constraints))
+            offered = dict.fromkeys(defaults.MARKEDNESS, _BITS_A_DEFAULT)
+            if settings.discover:
+                offered = self._pool | defaults.optional_faithfulness(winners) | offered
+                _, _, source, result = winners.edits
+                vowel = np.append(inventory.features["syllabic"] == 1, False)
+                vowels_change = bool((vowel[result] & (source >= 0)).any() or len(set(result[vowel[result]])) > 1)
+                pricer = Pricer(inventory, defaults.changed_features(winners), vowels_change)
+        discovery = Discovery(given, winners, self._mass(kept), offered, pricer)
+        discovery.run()
+        self._pool |= {c: bits for c, bits in discovery.added.items() if not c.is_faithfulness}
+        bits = self._lexicon.length(hypothesis) + _BITS_A_DOUBT * self._lexicon.doubt(hypothesis)[0]
+        bits *= self._scale
+        bits += 2 * BITS_AN_EXCEPTION * (len(cells) - len(kept))
+        return Trial(hypothesis, fusing, list(kept), discovery, bits)
+
+    def _parse(self, candidate: Candidate, fusing: bool) -> Candidate | None:
+        """A word by a correspondence that GEN allows, if there is one."""
+        if (given := self._settings.given) is not None:
+            found = correspondences(given, candidate.input, candidate.output, likeliest=True)
+            return found[0] if found else None
+        run = "".join(str(step.consumed) for step in candidate.steps)
+        if "0" * (_LONGEST_INSERTION + 1) in run or not candidate.input.segments:
+            return None
+        return self._fused(candidate) if fusing else candidate
+
+    def _fused(self, candidate: Candidate) -> Candidate:
+        """Read a deletion beside a change towards the deleted segment as coalescence."""
+        index, distances = self._inventory.index, self._inventory.distances
+        steps, maps = list(candidate.steps), list(candidate.maps())
+        for n in range(len(maps) - 1):
+            sources, results = maps[n][1] + maps[n + 1][1], maps[n][2] + maps[n + 1][2]
+            if len(sources) == 2 and len(results) == 1 and steps[n].consumed == 1:
+                a, b, made = (index[segment] for segment in sources + results)
+                if max(distances[a, made], distances[b, made]) < distances[a, b]:
+                    steps[n : n + 2] = Step(2, results[0]), Step(0, "")
+        return Candidate(candidate.input, tuple(step for step in steps if step != Step(0, "")))
+
+    def _can_fuse(self, trial: Trial) -> bool:
+        parses = (self._lexicon.candidate(trial.hypothesis, n) for n in trial.cells)
+        return sum(self._fused(parse) != parse for parse in parses) >= max(2, len(trial.cells) / 30)
+
+    def _kinds(self, candidate: Candidate) -> set[tuple[object, ...]]:
+        """A word's changes, by the features that they alter or the segment that they insert."""
+        inventory, kinds = self._inventory, set[tuple[object, ...]]()
+        for _, source, result in candidate.changes():
+            ends = [inventory.index[segment] for segment in source + result]
+            if len(ends) == 2:
+                kinds.add(tuple(np.flatnonzero(inventory.oppositions[:, ends[0], ends[1]]).tolist()))
+            else:
+                kinds.add(("+", *result) if result else ("-", inventory.features["syllabic"][ends[0]]))
+        return kinds
+
+    def _parts(self) -> list[list[int]]:
+        return [[n for n in self._usable if self._strata[n] == kind] for kind in (0, 1)]
+
+    def _quota(self) -> int:
+        return max(_SAMPLE // 2, _SAMPLE - min(map(len, self._parts())))
+
+    def _mass(self, cells: Iterable[int]) -> Floats:
+        """[cells]: how many words each stands for. A guess counts for less than a word."""
+        cells = list(cells)
+        everyone, sampled = Counter(self._strata.values()), Counter(self._strata[n] for n in cells)
+        shares = [everyone[self._strata[n]] / sampled[self._strata[n]] for n in cells]
+        guesses = np.array([self._cells[n].guess for n in cells], bool)
+        return np.array(shares) * self._scale * np.where(guesses, 0.1, 1)
+
+    @staticmethod
+    def _datum(candidate: Candidate) -> Datum:
+        return Datum(candidate.input, candidate.output)

@@ -1,0 +1,185 @@
+"""The joint learner, from words or a table to an analysis."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from phonolearn.learners.analysis import Analysis, Morpheme, Rejection, Word, morphemes_of
+from phonolearn.learners.corpus import Corpus
+from phonolearn.learners.fit import Fitter
+from phonolearn.learners.joint.alignment import Aligner
+from phonolearn.learners.joint.allomorphy import tabulate
+from phonolearn.learners.joint.cutting import cut_table
+from phonolearn.learners.joint.induction import Induction, Settings
+from phonolearn.learners.joint.lexicon import Lexicon
+from phonolearn.learners.joint.parsing import parse_again
+from phonolearn.learners.joint.segmenter import segment
+from phonolearn.learners.joint.table import PREFIX, STEM, SUFFIX, Table
+from phonolearn.phonology import search
+from phonolearn.phonology.candidates import Candidate, Step
+from phonolearn.phonology.inventory import Form, Inventory
+from phonolearn.phonology.problem import Datum
+from phonolearn.phonology.system import Phonology
+from phonosolver.backend import Backend, Point, backend_name
+from phonosolver.grammar import Grammar, Weights
+from phonosolver.weights.lp import LinearProgram
+
+
+@dataclass
+class _Draft:
+    """A grammar from the slack program, with each entry's parses and any that it fails."""
+
+    phonology: Phonology
+    weights: Weights
+    parses: list[list[Candidate]]
+    """For each entry, its derivations: none for an exception."""
+    attempts: list[Candidate]
+    """For each entry, the parse that was proposed for it."""
+    rejected: tuple[Rejection, ...] = ()
+
+
+def learn_joint(
+    corpus: Corpus, backend: Backend, pmap: bool, seed: int, phonology: Phonology | None = None
+) -> Analysis:
+    """Learn the morphemes, their underlying forms, the constraints and a restrictive grammar."""
+    inventory, forms = corpus.read(phonology.inventory if phonology else None)
+    given = phonology if phonology and phonology.constraints else None
+    if given and not pmap:
+        given = replace(given, orderings=())
+    settings = Settings(pmap, isinstance(backend, LinearProgram), given)
+    draft = (_from_table if corpus.cells else _from_list)(corpus, forms, inventory, settings)
+
+    known = {Datum(p.input, p.output): p for found in draft.parses for p in found}
+    fitter = Fitter(draft.phonology, sorted(known), known)
+    learned = fitter.fit(backend, point=Point.CONSERVATIVE, seed=seed)
+    words = _words(corpus, draft, learned.solution.grammar or draft.weights)
+    notes = [*learned.solution.notes]
+    if not settings.discover and not given and any(word.exception for word in words):
+        notes.append(
+            "The default constraints leave exceptions. Discovering more constraints needs the "
+            "LP's dual values: use the lp backend."
+        )
+    recorded: dict[str, str | int] = {"learner": "joint", "backend": backend_name(backend)}
+    recorded |= {"bias": "pmap" if pmap else "none", "seed": seed}
+    affixes = _affixes(corpus, words, draft)
+    solution, support = learned.solution, learned.support
+    return Analysis(
+        draft.phonology, solution, support, words, affixes, recorded, draft.rejected, tuple(notes)
+    )
+
+
+def _induce(
+    table: Table, inventory: Inventory, aligner: Aligner, settings: Settings
+) -> tuple[list[Candidate], Phonology, Weights]:
+    lexicon = Lexicon(table, inventory, aligner)
+    hypothesis, phonology, weights = Induction(lexicon, inventory, settings).run()
+    return [lexicon.candidate(hypothesis, n) for n in range(len(table.cells))], phonology, weights
+
+
+def _from_table(
+    corpus: Corpus, forms: Sequence[Form], inventory: Inventory, settings: Settings
+) -> _Draft:
+    rows: dict[int | None, list[tuple[int, Form, int]]] = defaultdict(list)
+    for n, (entry, form) in enumerate(zip(corpus.entries, forms)):
+        rows[entry.row].append((entry.column or 0, form, n))
+    ordered = sorted(map(sorted, rows.values()))  # so that the order of the rows changes nothing
+    aligner = Aligner(inventory)
+    table = cut_table([tuple(c[:2] for c in row) for row in ordered], len(corpus.cells), inventory, aligner)
+    proposed, phonology, weights = _induce(table, inventory, aligner, settings)
+    by_entry = dict(zip((n for row in ordered for *_, n in row), proposed))
+    attempts = [by_entry[n] for n in range(len(forms))]
+    optima = search.optima(phonology, weights, [attempt.input for attempt in attempts], most=2)
+    parses = [best * ([c.output for c in best] == [form]) for best, form in zip(optima, forms)]
+    return _Draft(phonology, weights, parses, attempts)
+
+
+def _from_list(
+    corpus: Corpus, forms: Sequence[Form], inventory: Inventory, settings: Settings
+) -> _Draft:
+    cuts, aligner = segment(forms, inventory), Aligner(inventory)
+    if len({cut[STEM] for cut in cuts.values()}) == len(cuts):
+        raise corpus.no_shared_stems()
+    apart: dict[Form, Rejection] = {}
+    for _ in range(3):
+        table = tabulate(cuts, inventory, aligner, apart)
+        proposed, phonology, weights = _induce(table, inventory, aligner, settings)
+        found = parse_again(list(cuts), (p.input for p in proposed), phonology, weights)
+        attempts = {c.form: p for c, p in zip(table.cells, proposed) if not c.guess}
+        if not (failed := _underivable(attempts, found.derived, inventory)).keys() - apart.keys():
+            break
+        apart = failed | apart
+    parses = [found.derived.get(form, []) for form in forms]
+    guesses = [found.meant.get(form) or attempts[form] for form in forms]
+    return _Draft(phonology, weights, parses, guesses, tuple(apart.values()))
+
+
+def _underivable(
+    attempts: dict[Form, Candidate], derived: dict[Form, list[Candidate]], inventory: Inventory
+) -> dict[Form, Rejection]:
+    """The proposed allomorphs that the grammar fails to derive in most of their words."""
+    outcomes: dict[tuple[Form, Form], list[Form | None]] = defaultdict(list)
+    for word, attempt in attempts.items():
+        morphs = attempt.morphs
+        for side in (PREFIX, SUFFIX):
+            if morphs[side] != attempt.input.morphemes[side]:
+                key = attempt.input.morphemes[side], morphs[side]
+                outcomes[key].append(None if word in derived else word)
+    spell, failed = inventory.spell, {}
+    for (source, morph), words in outcomes.items():
+        if len(wrong := [word for word in words if word]) >= max(3, len(words) / 2):
+            reason = (
+                f"They seldom meet the same stems, but the grammar derives only "
+                f"{len(words) - len(wrong)} of {len(words)} words, and not [{spell(wrong[0])}]."
+            )
+            failed[morph] = Rejection(f"{spell(source) or '∅'} ~ {spell(morph) or '∅'}", (reason,))
+    return failed
+
+
+def _words(corpus: Corpus, draft: _Draft, grammar: Grammar) -> tuple[Word, ...]:
+    inventory = draft.phonology.inventory
+    irregular = [n for n, found in enumerate(draft.parses) if not found]
+    inputs = [draft.attempts[n].input for n in irregular]
+    expected = dict(zip(irregular, search.optima(draft.phonology, grammar, inputs, most=2)))
+    words: dict[int, Word] = {}
+    taken: Counter[tuple[Form, ...]] = Counter()
+    for n in sorted(range(len(corpus.entries)), key=lambda n: corpus.entries[n].text):
+        entry, found = corpus.entries[n], draft.parses[n]
+        if found:
+            # Homophonous parses are equally likely, so they share out the words between them.
+            keys = [(*p.input.morphemes[::2], *p.morphs[::2]) for p in found]
+            chosen = min(range(len(found)), key=lambda k: (taken[keys[k]], keys[k]))  # noqa: B023
+            taken[keys[chosen]] += 1
+            others = [p.input.spell(inventory, mark_root=True) for p in found if p != found[chosen]]
+            word = replace(Word.of(found[chosen], inventory, entry.text), homophones=tuple(others))
+        else:
+            form = inventory.read(corpus.texts[n])
+            outputs = [c.output for c in expected[n] if c.output != form]
+            word = Word.of(_realigned(draft.attempts[n], form, inventory), inventory, entry.text)
+            word = replace(word, exception=True, expected=inventory.spell(outputs[0]) if outputs else None)
+        cell = None if entry.column is None else corpus.cells[entry.column]
+        words[n] = replace(word, row=entry.row, cell=cell)
+    return tuple(words[n] for n in range(len(words)))
+
+
+def _realigned(attempt: Candidate, form: Form, inventory: Inventory) -> Candidate:
+    """The same input with `form` as its output."""
+    if attempt.output == form:
+        return attempt
+    pairs = Aligner(inventory).align(attempt.input.segments, form)[1]
+    return Candidate(attempt.input, tuple(Step(int(bool(a)), b) for a, b in pairs))
+
+
+def _affixes(corpus: Corpus, words: Sequence[Word], draft: _Draft) -> tuple[Morpheme, ...]:
+    """Every affix, with the morphs of its homophonous parses too, and a null one if it is used."""
+    inventory = draft.phonology.inventory
+    parsed = [
+        replace(Word.of(parse, inventory), cell=word.cell) if word.homophones else word
+        for word, found in zip(words, draft.parses)
+        for parse in found
+    ]
+    affixes = [m for m in morphemes_of(parsed) if m.kind != "stem"]
+    affixes = [replace(m, allomorphs=tuple(sorted(m.allomorphs))) for m in affixes]
+    if not corpus.cells and affixes and any(len(word.morphs) == 1 for word in parsed):
+        affixes.append(Morpheme(max(m.kind for m in affixes), "", ("",)))
+    columns = {cell: n for n, cell in enumerate(corpus.cells)}
+    return tuple(sorted(affixes, key=lambda m: (columns.get(m.cell or "", 0), m.kind, m.underlying)))

@@ -1,0 +1,123 @@
+"""The pricing step of column generation: which new markedness constraint would help most?
+
+The LP's dual values weight the n-grams of each loser against those of its winner. A constraint's
+gain is the weight of the n-grams that it matches. Starting from the heaviest n-grams, each class
+of the sequence in turn is replaced by the natural class with the most gain for its cost.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from phonolearn.phonology.batches import Candidates
+from phonolearn.phonology.classes import dimension, one_class
+from phonolearn.phonology.constraints import Constraint
+from phonolearn.phonology.inventory import Inventory, differ
+from phonolearn.phonology.natural import natural_classes
+from phonosolver.arrays import Bools, Floats, Ints
+
+BITS_A_CONSTRAINT, _BITS_A_CLASS, _BITS_A_FEATURE = 4.0, 1.0, 2.5
+_SEEDS = 6
+_MOST_NEUTRAL = 10
+_PLACE_FEATURES = {"labial", "coronal", "dorsal", "anterior"}
+
+
+class _Tier(NamedTuple):
+    clause: str
+    visible: Bools
+    bits: float
+    lengths: tuple[int, ...]
+
+
+class Pricer:
+    """Searches sequences of one to three natural classes, on the segment string and on tiers."""
+
+    def __init__(self, inventory: Inventory, features: list[str], vowels_change: bool) -> None:
+        self._inventory, self._classes = inventory, natural_classes(inventory)
+        self._members = self._classes.members.astype(np.float32)
+        # The last term prefers the more general of two classes that do equally well.
+        self._bits = _BITS_A_CLASS + _BITS_A_FEATURE * self._classes.sizes
+        self._bits -= 0.01 * self._members.mean(axis=1)
+        names = [*features[:6], *(["place"] if _PLACE_FEATURES & set(features) else [])]
+        self._differing = {n: np.pad(differ(dimension(n, inventory)), (0, 2)) for n in names}
+        self._tiers = [self._tier("[]", 0, (1, 2, 3)), self._tier("C", 3, (2, 3))]
+        if vowels_change:
+            self._tiers += [self._tier("V", 1, (2, 3)), *self._harmony_tiers()]
+        is_vowel = np.append(inventory.features["syllabic"] == 1, [False, False])
+        broad = [self._tightest(members) for members in (~is_vowel & self._members[0].astype(bool), is_vowel)]
+        self._own = np.array([self._tightest(np.arange(len(is_vowel)) == n) for n in range(len(inventory) + 1)])
+        self._broad = np.append(np.take(broad, is_vowel[:-2].astype(int)), self._own[-1])
+
+    def best(self, candidates: Candidates, weights: Floats) -> Iterator[tuple[Constraint, float]]:
+        """Constraints with their bits, best first, if their gain is more than that.
+
+        `weights` is [candidates]: what a violation by each is worth.
+        """
+        found: dict[str, tuple[float, float]] = {}
+        for tier in self._tiers:
+            for length in tier.lengths:
+                grams, values = self._grams(candidates, weights, tier, length)
+                kinds = [("*", values, 0.0)] + [
+                    (f"Agree({name}) ", values * differing[tuple(grams.T)], _BITS_A_FEATURE)
+                    for name, differing in (self._differing.items() if length == 2 else ())
+                ]
+                for head, masked, extra in kinds:
+                    fixed = BITS_A_CONSTRAINT + tier.bits + extra
+                    if masked[masked > 0].sum() > fixed + length * _BITS_A_CLASS:
+                        for body, gain, bits in self._climb(grams[masked != 0], masked[masked != 0]):
+                            text = (head + body).replace(") [][]", ")") + tier.clause
+                            found[text] = gain / (bits + fixed), bits + fixed
+        ranked = sorted(found.items(), key=lambda item: -item[1][0])
+        return ((Constraint(text), bits) for text, (ratio, bits) in ranked if ratio > 1.001)
+
+    def _grams(
+        self, candidates: Candidates, weights: Floats, tier: _Tier, length: int
+    ) -> tuple[Ints, Floats]:
+        """[n-grams, length] and each one's weight, without those that cancel out."""
+        text, owner = candidates.seen_through(tier.visible)
+        starts = np.flatnonzero(owner[: len(owner) - length + 1] == owner[length - 1 :])
+        shape = (len(tier.visible),) * length
+        codes = np.ravel_multi_index([text[starts + k] for k in range(length)], shape)
+        distinct, which = np.unique(codes, return_inverse=True)
+        values = np.bincount(which, weights[owner[starts]])
+        kept = np.abs(values) > 1e-6
+        return np.array(np.unravel_index(distinct[kept], shape)).T, values[kept]
+
+    def _climb(self, grams: Ints, values: Floats) -> Iterator[tuple[str, float, float]]:
+        """The two best sequences from coordinate ascent, with their gains and bits."""
+        members, length = self._members, grams.shape[1]
+        seeds = grams[np.argsort(-values, kind="stable")[: min(_SEEDS, (values > 0).sum())]]
+        chosen = np.vstack([self._own[seeds], self._broad[seeds]])  # [climbs, length]
+        by_symbol = np.eye(members.shape[1], dtype=np.float32)[grams.T] * values[:, None].astype(np.float32)
+        matching = [members[chosen[:, k]][:, grams[:, k]] for k in range(length)]
+        for k in [*range(length), *reversed(range(length - 1)), *range(1, length)]:
+            others = np.ones_like(matching[k])
+            for j in range(length):
+                others *= matching[j] if j != k else 1
+            chosen[:, k] = (others @ by_symbol[k] @ members.T - self._bits).argmax(axis=1)
+            matching[k] = members[chosen[:, k]][:, grams[:, k]]
+        gains, bits = np.prod(matching, axis=0) @ values, self._bits[chosen].sum(axis=1)
+        best = {tuple(chosen[n].tolist()): n for n in np.argsort(bits - gains, kind="stable")}
+        for classes, n in list(best.items())[:2]:
+            names = [self._classes.names[c] for c in classes]
+            joiner = "" if all(name[0] in "[#VC" for name in names) else " "
+            yield joiner.join(names), float(gains[n]), float(bits[n])
+
+    def _tightest(self, symbols: Bools) -> int:
+        covering = self._classes.members[:, symbols].all(axis=1)
+        return int(np.where(covering, self._members.sum(axis=1), np.inf).argmin())
+
+    def _tier(self, name: str, bits: float, lengths: tuple[int, ...]) -> _Tier:
+        visible = one_class(f"{name} #", self._inventory)
+        return _Tier("" if name == "[]" else f" on {name}", visible, bits, lengths)
+
+    def _harmony_tiers(self) -> Iterator[_Tier]:
+        """The vowel tier without a small class of neutral vowels."""
+        vowels, classes = one_class("V", self._inventory), self._classes
+        found: dict[bytes, _Tier] = {}
+        for members, size in zip(classes.members & vowels, classes.sizes):
+            if 0 < members.sum() <= min(4, vowels.sum() / 3) and len(found) < _MOST_NEUTRAL * size:
+                tier = " ".join(np.array(self._inventory.symbols)[(vowels & ~members)[:-2]])
+                found.setdefault(members.tobytes(), self._tier(f"{{{tier}}}", 2 + size, (2,)))
+        yield from found.values()
