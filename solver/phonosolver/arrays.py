@@ -1,4 +1,4 @@
-"""Array types, and the two array operations that every algorithm shares."""
+"""Array types, and the few array operations that every algorithm shares."""
 
 from typing import Any
 
@@ -27,6 +27,17 @@ def distinct_rows(matrix: NDArray[Any]) -> Ints:
     for index, row in enumerate(row_bytes(matrix)):
         first.setdefault(row, index)
     return np.fromiter(first.values(), np.int64, len(first))
+
+
+def unbounded(marks: Ints) -> Ints:
+    """The distinct rows that no other row matches or betters on every constraint."""
+    rows = distinct_rows(marks)
+    rows = rows[np.argsort(marks[rows].sum(axis=1), kind="stable")]
+    kept = []
+    while len(rows):
+        kept.append(rows[0])
+        rows = rows[(marks[rows] < marks[rows[0]]).any(axis=1)]
+    return np.array(kept, np.int64)
 
 
 def row_bytes(matrix: NDArray[Any]) -> list[bytes]:

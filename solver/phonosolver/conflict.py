@@ -1,7 +1,8 @@
 """Proofs that no grammar exists."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Self, TypeVar
 
 from phonosolver.orderings import Ordering
@@ -14,11 +15,13 @@ Item = TypeVar("Item")
 class Conflict:
     """Pairs and orderings that no grammar satisfies, from which none can be dropped.
 
-    A pair stands once for each structure of its winner that had to be ruled out.
+    A pair stands once for each structure of its winner that had to be ruled out. A `ranked`
+    conflict is about rankings, so it is worded without sums.
     """
 
     support: Support
     orderings: tuple[Ordering, ...] = ()
+    ranked: bool = False
 
     @classmethod
     def among(cls, support: Support, orderings: Sequence[Ordering], rows: Sequence[int]) -> Self:
@@ -41,7 +44,10 @@ class Conflict:
             marks = list(zip(self.support.constraints, self.support.differences[row].tolist()))
             winning = _sum([(name, n) for name, n in marks if n > 0])
             losing = _sum([(name, -n) for name, n in marks if n < 0])
-            if winning:
+            if winning and self.ranked:
+                winners, losers = self.support.preferring(row)
+                sentences.append(f"{pair} needs {' or '.join(winners)} above {', '.join(losers)}.")
+            elif winning:
                 sentences.append(f"{pair} needs {winning} above {losing}.")
             elif losing:
                 sentences.append(
@@ -51,6 +57,20 @@ class Conflict:
             else:
                 sentences.append(f"{pair} is impossible: no constraint tells the two apart.")
         return sentences + [f"The fixed orderings require {o}." for o in self.orderings]
+
+    def ganging(self, weights: Mapping[str, Fraction]) -> list[str]:
+        """How weights satisfy the pairs in which a loser has the heaviest constraint on its side."""
+        sentences = []
+        for pair, row in zip(self.support.pairs, self.support.differences.tolist()):
+            marks = list(zip(self.support.constraints, row))
+            sides = [[(name, sign * n) for name, n in marks if sign * n > 0] for sign in (1, -1)]
+            heaviest = [max((weights[name] for name, _ in side), default=0) for side in sides]
+            if heaviest[0] <= heaviest[1]:
+                winning, losing = (float(sum(weights[c] * n for c, n in side)) for side in sides)
+                sentences.append(
+                    f"{pair}: {_sum(sides[0])} gang up ({winning:g}) on {_sum(sides[1])} ({losing:g})."
+                )
+        return sentences
 
     def __str__(self) -> str:
         return "\n".join(self.reasons())

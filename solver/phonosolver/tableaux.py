@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from phonosolver.arrays import Floats, Ints
+from phonosolver.arrays import Floats, Ints, row_bytes, unbounded
 from phonosolver.orderings import Ordering
 from phonosolver.support import Pair, Support
 
@@ -49,13 +49,34 @@ class Tableaux:
 
     @cached_property
     def support(self) -> Support:
-        """Each winner against each of its losers."""
+        """Each winner against each of its losers.
+
+        Outputs that share the highest frequency must each beat the other, which nothing can do.
+        """
         owners = self.owners[self.losers]
         winners = self.winners[owners]
-        labels = zip(owners.tolist(), winners.tolist(), self.losers.tolist())
+        level = self.frequencies[self.losers] == self.frequencies[winners]
+        owners = np.append(owners, owners[level])
+        winners, losers = (
+            np.append(winners, self.losers[level]),
+            np.append(self.losers, winners[level]),
+        )
+        labels = zip(owners.tolist(), winners.tolist(), losers.tolist())
         pairs = tuple(Pair(self.inputs[n], self.outputs[w], self.outputs[x]) for n, w, x in labels)
-        differences = self.violations[self.losers] - self.violations[winners]
+        differences = self.violations[losers] - self.violations[winners]
         return Support(self.constraints, differences, pairs, self.faithfulness)
+
+    @cached_property
+    def bounded(self) -> Ints:
+        """The candidates that another matches or betters on every constraint, and so never win."""
+        found = []
+        for n in range(len(self.inputs)):
+            marks = self.violations[self.starts[n] : self.starts[n + 1]]
+            contenders = set(row_bytes(marks[unbounded(marks)]))
+            found += [
+                c for c, row in zip(self.candidates(n), row_bytes(marks)) if row not in contenders
+            ]
+        return np.array(found, np.int64)
 
     def candidates(self, n: int) -> range:
         """The candidates of input `n`."""

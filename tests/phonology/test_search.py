@@ -3,8 +3,8 @@ from itertools import islice
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracles import all_candidates, refinements
 
+from oracles import all_candidates, refinements
 from phonolearn.phonology import search
 from phonolearn.phonology.batches import Inputs, padded
 from phonolearn.phonology.candidates import Underlying

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from oracles import all_rows, least_sum, problems, refinements, total_orders
 
+from oracles import all_rows, least_sum, problems, refinements, total_orders
 from phonosolver.backend import BACKENDS, Point, Status, get_backend
 from phonosolver.errors import PhonoError
 from phonosolver.grammar import Ranking

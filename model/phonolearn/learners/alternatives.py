@@ -7,6 +7,7 @@ faithful candidate, so an output that needs many changes at once can be missed.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -31,12 +32,15 @@ class Witnesses:
     def __init__(self, analysis: Analysis, contest: Contest, forms: Sequence[Underlying]) -> None:
         assert analysis.grammar is not None
         self._contest, self._forms, self._support = contest, forms, analysis.support
+        self._violations = lru_cache(maxsize=1)(contest.phonology.violations)
         self._ranked = isinstance(analysis.grammar, Ranking)
         self._orderings = analysis.phonology.orderings
         self._fixed = ordering_rows(self._support.constraints, self._orderings)
         # No fitting grammar satisfies a row that is nowhere above one of these.
         self._refuted = -np.vstack([self._support.differences, self._fixed])
         self.outputs: list[dict[Form, tuple[Candidate, Grammar]]] = [{} for _ in forms]
+        self.trials = 0
+        """How many grammars have been tried against all the data."""
         self._record(analysis.grammar)
 
     def explore(self, n: int) -> None:
@@ -49,31 +53,23 @@ class Witnesses:
                     pass
             done += 1
 
-    def undecided(self, n: int, prove: bool) -> bool:
-        """Whether input `n` has a second output, by a quicker search than `explore`.
-
-        Unless `prove`, a challenger counts as soon as the pairs in hand fail to rule it out.
-        """
-        if len(self.outputs[n]) > 1:
-            return True
+    def undecided(self, n: int) -> bool:
+        """Whether input `n` has a second output, by a quicker search than `explore`."""
         announce("Looking for what the data leave open", n, len(self._forms))
-        winner, grammar = next(iter(self.outputs[n].values()))
-        challengers = self._contest.challengers(grammar, winner, thorough=False)
-        rows = self._contest.phonology.violations([winner]) - challengers
-        for marks, row in zip(challengers, rows):
-            if self._is_possible(row[None]) and (not prove or self._displaces(n, marks)):
-                return True
-        return False
+        (winner, grammar), *others = self.outputs[n].values()
+        challengers = () if others else self._contest.challengers(grammar, winner, thorough=False)
+        return bool(others) or any(self._displaces(n, marks) for marks in challengers)
 
     def _displaces(self, n: int, marks: Ints) -> bool:
         """Whether input `n` gains an output from a grammar that prefers these violations."""
-        known = [candidate for candidate, _ in self.outputs[n].values()]
-        rows = self._contest.phonology.violations(known) - marks
+        known = tuple(candidate for candidate, _ in self.outputs[n].values())
+        rows = self._violations(known) - marks
         if not self._is_possible(rows):
             return False
+        self.trials += 1
         wishes = self._support.plus(rows, [Pair("", "", "")] * len(rows))
         backend, errors = get_backend("bcd" if self._ranked else "lp"), self._contest.errors
-        learned = error_driven(backend, wishes, errors, self._orderings, point=Point.RESTRICTIVE)
+        learned = error_driven(backend, wishes, errors, self._orderings, point=Point.CONSERVATIVE)
         new = learned.support.take(np.arange(len(wishes), len(learned.support)))
         self._support = self._support.plus(new.differences, new.pairs)
         if learned.solution.grammar is not None:

@@ -14,7 +14,7 @@ from phonolearn.phonology.batches import Candidates
 from phonolearn.phonology.candidates import Candidate, Underlying
 from phonolearn.phonology.neighbours import neighbours
 from phonolearn.phonology.system import Phonology
-from phonosolver.arrays import Ints, distinct_rows
+from phonosolver.arrays import Ints, unbounded
 from phonosolver.grammar import Grammar, margins
 from phonosolver.hidden import Error
 
@@ -113,14 +113,3 @@ class ShortList:
             grammar.evaluations(self.phonology.names, marks.max(axis=0).tolist())
         ).weights
         return sorted(zip(margins(marks, weights).tolist(), candidates), key=lambda pair: pair[0])
-
-
-def unbounded(marks: Ints) -> Ints:
-    """The distinct rows that no other row matches or betters on every constraint."""
-    rows = distinct_rows(marks)
-    rows = rows[np.argsort(marks[rows].sum(axis=1), kind="stable")]
-    kept = []
-    while len(rows):
-        kept.append(rows[0])
-        rows = rows[(marks[rows] < marks[rows[0]]).any(axis=1)]
-    return np.array(kept, np.int64)

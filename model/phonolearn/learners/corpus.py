@@ -1,7 +1,7 @@
 """What a learner is given: words, with their rows and cells if they come from a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -31,6 +31,8 @@ class Corpus:
     cells: tuple[str, ...] = ()
     grid: tuple[tuple[str, ...], ...] = ()
     offsets: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
+    source: str = ""
 
     def __post_init__(self) -> None:
         limits.check("words", len(self.entries))
@@ -49,12 +51,12 @@ class Corpus:
         return tuple(ipa.bare(entry.text) for entry in self.entries)
 
     def read(self, inventory: Inventory | None = None) -> tuple[Inventory, list[Form]]:
-        """The inventory, unless one is given, and each word's segments."""
+        """The words' inventory, on top of any that is given, and each word's segments."""
         if not self.entries:
             raise PhonoError("there are no words")
         texts, places = self.texts, [entry.place for entry in self.entries]
-        if inventory is None:
-            inventory = Inventory.of(texts, places)
+        inventory = replace(inventory or Inventory(()), spaced=ipa.is_spaced(texts))
+        inventory = inventory.including(texts, places)
         forms = []
         for text, place in zip(texts, places):
             with located(place):

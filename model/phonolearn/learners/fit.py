@@ -140,8 +140,8 @@ class Fitter:
         return [winners[n] for n in range(len(winners))]
 
 
-def fit(problem: Problem, backend: Backend, seed: int = 0) -> Analysis:
-    """The most restrictive grammar that derives every pair, or the proof that none does."""
+def fitter_for(problem: Problem) -> Fitter:
+    """The fitter for a problem that has constraints, and data that its GEN can make."""
     if not problem.phonology.constraints:
         raise PhonoError("the problem has no constraints; list them under [constraints]")
     if not problem.data:
@@ -149,6 +149,12 @@ def fit(problem: Problem, backend: Backend, seed: int = 0) -> Analysis:
     fitter = Fitter(problem.phonology, problem.data)
     for datum in problem.data:
         fitter.winner(datum)
+    return fitter
+
+
+def fit(problem: Problem, backend: Backend, seed: int = 0) -> Analysis:
+    """The most restrictive grammar that derives every pair, or the proof that none does."""
+    fitter = fitter_for(problem)
     settings: dict[str, str | int] = {"backend": backend_name(backend), "seed": seed}
     settings |= {"root": problem.root} if problem.root else {}
     return analysis_of(fitter, fitter.fit(backend, seed=seed), {"learner": "fit", **settings})

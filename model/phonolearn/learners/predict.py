@@ -1,5 +1,6 @@
 """Surface forms for new inputs."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
 from typing import Any, Self
@@ -10,9 +11,11 @@ from phonolearn.learners.alternatives import MOST_ALTERNATIVES, Witnesses
 from phonolearn.learners.analysis import Analysis
 from phonolearn.learners.contests import Contest, contest_of
 from phonolearn.phonology.candidates import Candidate, Underlying, split_morphemes
+from phonolearn.phonology.correspondence import correspondences
 from phonolearn.phonology.system import Phonology
 from phonosolver.errors import PhonoError, located
 from phonosolver.grammar import Grammar
+from phonosolver.progress import announce
 from phonosolver.tableaux import Tableaux
 
 
@@ -83,6 +86,26 @@ def tableaux_for(analysis: Analysis, inputs: Sequence[str], rivals: int = 5) -> 
         lists.append(list({c.output: c for c in reversed(found)}.values()))
         lists[-1].sort(key=found.index)
     return tableaux_of(contest.phonology, lists)
+
+
+def data_tableaux(analysis: Analysis, rivals: int = 3) -> Tableaux:
+    """A tableau for each regular word, with its best rivals and the losers that it was learned from."""
+    grammar, phonology = grammar_of(analysis), analysis.phonology
+    contest, inventory = contest_of(analysis, phonology), phonology.inventory
+    forms = list(dict.fromkeys(datum.input for datum in analysis.data))
+    learned_from = defaultdict(list)
+    for pair in analysis.support.pairs:
+        learned_from[pair.input].append(inventory.read(pair.loser))
+    lists = []
+    for n, form in enumerate(forms):
+        announce("Listing rivals", n, len(forms))
+        found = contest.rivals(grammar, form, rivals + 1)
+        for loser in dict.fromkeys(learned_from[form.spell(inventory)]):
+            found += [
+                c for c in correspondences(phonology, form, loser, likeliest=True) if c not in found
+            ]
+        lists.append(found)
+    return tableaux_of(phonology, lists)
 
 
 def tableaux_of(phonology: Phonology, lists: Sequence[Sequence[Candidate]]) -> Tableaux:

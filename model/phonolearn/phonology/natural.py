@@ -9,9 +9,9 @@ from phonolearn.phonology.inventory import Inventory, differ
 from phonosolver.arrays import Bools, Floats
 
 MOST_FEATURES = 3
-_PLAINEST = (
+PLAIN_FEATURES = (
     *("syllabic", "sonorant", "voice", "nasal", "continuant", "coronal", "labial", "dorsal"),
-    *("high", "low", "front", "back", "round", "long", "strident", "anterior", "consonantal"),
+    *("high", "low", "front", "back", "round", "long", "strident", "anterior", "stress"),
 )
 """Of two descriptions that are equally short, linguists expect the one with these features."""
 
@@ -27,7 +27,7 @@ class NaturalClasses(NamedTuple):
 def contrastive_features(inventory: Inventory) -> list[str]:
     """The features that tell segments apart, plainest first, without any that repeats another."""
     found: dict[bytes, str] = {}
-    for name in dict.fromkeys([*_PLAINEST, *inventory.features]):
+    for name in dict.fromkeys([*PLAIN_FEATURES, *inventory.features]):
         if (pairs := differ(inventory.features[name])).any():
             found.setdefault(pairs.tobytes(), name)
     return list(found.values())
@@ -43,7 +43,7 @@ def natural_classes(inventory: Inventory) -> NaturalClasses:
     width = len(inventory) + 2
     values = {
         f"{sign}{name}": sum(1 << n for n in np.flatnonzero(column == value).tolist())
-        for name in dict.fromkeys([*_PLAINEST, *inventory.features])
+        for name in dict.fromkeys([*PLAIN_FEATURES, *inventory.features])
         for column in [inventory.features[name]]
         for sign, value in (("+", 1), ("-", -1))
     }

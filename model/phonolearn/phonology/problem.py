@@ -75,8 +75,8 @@ def builtin_problems() -> dict[str, str]:
     return {f.name[:-5]: f.read_text("utf-8") for f in files if f.name.endswith(".toml")}
 
 
-def parse_problem(text: str, read_chart: ReadChart | None = None, words: Form = ()) -> Problem:
-    """The problem that this TOML states. The segments of `words` join its inventory.
+def parse_problem(text: str, read_chart: ReadChart | None = None) -> Problem:
+    """The problem that this TOML states.
 
     >>> parse_problem('data = ["pat -> pa"]\\nconstraints = ["*C#", "Max"]').data[0].output
     ('p', 'a')
@@ -91,14 +91,13 @@ def parse_problem(text: str, read_chart: ReadChart | None = None, words: Form = 
     limits.check("words", len(file.data))
     entries = list(file.data.items() if isinstance(file.data, dict) else file.data)
     inventory = _inventory(file, read_chart, line)
+    outputs = [ipa.bare(_sides(entry)[-1]) for entry in entries]
+    inventory = replace(inventory, spaced=bool(outputs) and ipa.is_spaced(outputs))
     if not file.inventory:
-        inventory = replace(inventory, spaced=ipa.is_spaced(words) and bool(words))
         for entry in entries:
             with located(partial(line, *_sides(entry))):
                 forms = [part for side in _sides(entry) for part in split_morphemes(side)[0]]
                 inventory = inventory.including(forms)
-    if words:
-        inventory = replace(inventory, spaced=ipa.is_spaced(words)).including(words)
     root, data = -(file.root == "last"), []
     for entry in entries:
         with located(partial(line, *_sides(entry))):

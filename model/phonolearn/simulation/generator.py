@@ -76,6 +76,16 @@ class Language:
         """The surface forms, which is all that a learner sees."""
         return [word.surface for word in self.gold]
 
+    def gold_json(self) -> dict[str, object]:
+        """The true analysis, with its words as a saved analysis has them."""
+        keys = ("surface", "morphs", "underlying", "root", "exception")
+        return {
+            "stems": list(map(self.spell, self.stems)),
+            "affixes": list(map(self.spell, self.affixes)),
+            "decoys": [list(map(self.spell, pair)) for pair in self.decoys],
+            "words": [{key: getattr(word, key) for key in keys} for word in self.gold],
+        }
+
     def word(self, stem: Form, affix: Form) -> Word:
         """Any stem with any affix."""
         surface, order = self.rules.apply(stem + affix), -1 if self.prefixes else 1
@@ -93,7 +103,7 @@ def generate(
     *,
     stems: int = 100,
     suffixes: int = 10,
-    words: int = 500,
+    words: int | None = None,
     consonants: str = CONSONANTS,
     vowels: str = VOWELS,
     inserted: str = "a",
@@ -101,9 +111,12 @@ def generate(
 ) -> Language:
     """A random language with voicing alternations, and two pairs of decoy suffixes.
 
+    `words` is by default half of all combinations: 500, as in the paper.
+
     >>> generate(seed=1, words=3).words == generate(seed=1, words=3).words
     True
     """
+    words = max(stems * suffixes // 2, 1) if words is None else words
     limits.check("words", max(words, stems, suffixes))
     if min(stems, suffixes, words) < 1 or words > stems * suffixes:
         raise PhonoError(

@@ -7,6 +7,7 @@ of its L's, and says that *some* W dominates every L: an elementary ranking cond
 
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
+from dataclasses import replace
 from typing import Self
 
 import networkx as nx
@@ -39,24 +40,31 @@ class RankingGraph:
         self.graph: nx.DiGraph[Node] = nx.DiGraph()
         self.graph.add_nodes_from(support.constraints)
         self.graph.add_edges_from(orderings)
+        self._held: dict[frozenset[str], list[str]] = {}
         self.rows: list[int] = informative(support.differences).tolist()
         for row in self.rows:
             self.add(row, *support.preferring(row))
 
     def add(self, condition: int, winners: Iterable[str], losers: Iterable[str]) -> None:
         """Require that one of `winners` dominate all of `losers`."""
+        self.remove(condition)
         self.graph.add_node(condition)
         self.graph.add_edges_from((name, condition) for name in winners)
         self.graph.add_edges_from((condition, name) for name in losers)
+
+    def remove(self, condition: int) -> None:
+        """Lift a condition, if the graph has it."""
+        self.graph.remove_nodes_from([condition])
+        self._held.clear()
 
     def held_below(self, winners: Collection[str]) -> list[str]:
         """The constraints that one of `winners` dominates in every ranking that fits.
 
         They are those that demotion can never place while `winners` are held back.
         """
-        state = Unranked(self)
-        state.place_all(c for c in self.support.constraints if c not in winners)
-        return [name for name in state.blockers if name not in winners]
+        if (held := frozenset(winners)) not in self._held:
+            self._held[held] = [c for c in self._without(held).blockers if c not in held]
+        return self._held[held]
 
     def must_dominate(self, higher: str, lower: str) -> bool:
         """Whether `higher` dominates `lower` in every ranking that fits."""
@@ -69,14 +77,10 @@ class RankingGraph:
         """The pairs and fixed rankings that put `higher` above `lower`, if any do."""
         if not self.must_dominate(higher, lower):
             return None
-        return self.evidence([higher], lower)
-
-    def evidence(self, winners: Collection[str], lower: str) -> Conflict:
-        """An irreducible set of pairs and fixed rankings that hold `lower` below `winners`."""
         rows = irreducible(
-            self._demands(winners), lambda kept: lower in self._only(kept).held_below(winners)
+            self._demands([higher]), lambda kept: self._only(kept).must_dominate(higher, lower)
         )
-        return Conflict.among(self.support, self.orderings, rows)
+        return self._part(rows)
 
     def conflict(self) -> Conflict | None:
         """An irreducible set of pairs and fixed rankings that no ranking satisfies, if any."""
@@ -86,17 +90,24 @@ class RankingGraph:
         if not self.held_below(()):
             return None
         rows = irreducible(self._demands(()), lambda kept: bool(self._only(kept).held_below(())))
-        return Conflict.among(self.support, self.orderings, rows)
+        return self._part(rows)
 
     def _demands(self, held: Collection[str]) -> list[int]:
         """The conditions that stay unmet while `held` are unranked, and the fixed rankings."""
-        state = Unranked(self)
-        state.place_all(c for c in self.support.constraints if c not in held)
-        unmet = [row for row in self.rows if row not in state.met]
+        met = self._without(held).met
+        unmet = [row for row in self.rows if row not in met]
         return unmet + list(range(len(self.support), len(self.support) + len(self.orderings)))
 
+    def _without(self, held: Collection[str]) -> "Unranked":
+        state = Unranked(self)
+        state.place_all(c for c in self.support.constraints if c not in held)
+        return state
+
+    def _part(self, rows: Sequence[int]) -> Conflict:
+        return replace(Conflict.among(self.support, self.orderings, rows), ranked=True)
+
     def _only(self, rows: Sequence[int]) -> "RankingGraph":
-        part = Conflict.among(self.support, self.orderings, rows)
+        part = self._part(rows)
         return RankingGraph(part.support, part.orderings)
 
 
@@ -107,9 +118,7 @@ class Unranked:
         graph = ranking_graph.graph
         self._below = dict(graph.adjacency())
         self.met: set[int] = set()
-        self.blockers: dict[str, int] = {
-            name: len(graph.pred[name]) for name in ranking_graph.support.constraints
-        }
+        self.blockers = {str(c): n for c, n in graph.in_degree(ranking_graph.support.constraints)}
         """For each unranked constraint, the unmet conditions and fixed rankings above it."""
 
     def free(self) -> list[str]:

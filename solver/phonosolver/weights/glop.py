@@ -19,7 +19,7 @@ class Optimum(NamedTuple):
 
 def minimize(
     costs: ArrayLike,
-    rows: NDArray[Any] | csr_matrix,
+    rows: NDArray[Any],
     at_least: ArrayLike,
     floors: ArrayLike = 0.0,
     *,
@@ -41,7 +41,7 @@ def minimize(
         np.full(width, costs, float),
         np.full(height, at_least, float),
         np.full(height, np.inf),
-        rows if isinstance(rows, csr_matrix) else _sparse(rows),
+        _sparse(rows),
     )
     solver = ortools.ModelSolverHelper("scip" if whole else "glop")
     if whole:

@@ -65,7 +65,9 @@ class LinearProgram:
         return Solution(Weights(dict(zip(names, answer))))
 
 
-def _restrictive(rows: Ints, is_faithfulness: Bools, tiers: list[Bools]) -> list[Fraction] | Infeasible:
+def _restrictive(
+    rows: Ints, is_faithfulness: Bools, tiers: list[Bools]
+) -> list[Fraction] | Infeasible:
     """Whole numbers: the least faithfulness, below the constraints that prefer no loser.
 
     Those that do so in each of the `tiers` are raised above all before them.
@@ -73,7 +75,9 @@ def _restrictive(rows: Ints, is_faithfulness: Bools, tiers: list[Bools]) -> list
     undominated = [tier & ~(rows < 0).any(axis=0) for tier in tiers]
     raised = np.any(undominated, axis=0)
     unsettled = np.flatnonzero(~(rows[:, raised] > 0).any(axis=1))
-    answer = least_weights(rows[unsettled], np.where(is_faithfulness, _FAITHFULNESS_COST, 1).tolist())
+    answer = least_weights(
+        rows[unsettled], np.where(is_faithfulness, _FAITHFULNESS_COST, 1).tolist()
+    )
     if isinstance(answer, Infeasible):
         return Infeasible(unsettled[answer.rows].tolist())
     weights = [0 if high else w for w, high in zip(_rounded(rows[unsettled], answer), raised)]

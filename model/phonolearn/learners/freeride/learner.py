@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from phonolearn.learners.analysis import Analysis, Rejection, Rides, Shift
+from phonolearn.learners.analysis import Analysis, Rejection, Rides, Shift, morphemes_of
 from phonolearn.learners.fit import Fitter, analysis_of
 from phonolearn.learners.freeride.across_the_board import AcrossTheBoard
 from phonolearn.learners.freeride.bmcd import Best, Outcome, bmcd
@@ -12,7 +12,7 @@ from phonolearn.learners.freeride.lexicon import Lexicon, Map, Riders
 from phonolearn.phonology.candidates import Underlying
 from phonolearn.phonology.problem import Datum
 from phonosolver.backend import Solution
-from phonosolver.grammar import Ranking
+from phonosolver.grammar import Ranking, Weights
 from phonosolver.loop import Learned
 from phonosolver.progress import announce
 from phonosolver.ranking.demotion import Demotion
@@ -57,6 +57,26 @@ def take_free_rides(
     )
     analysis = analysis_of(after, Learned(Solution(ranking), best.outcome.support, ()), settings)
     return replace(analysis, rides=rides, rejected=_rejected(search, start, best))
+
+
+def ride_on(analysis: Analysis, *, contextual: bool = True) -> Analysis:
+    """Rank an analysis's own constraints over its own lexicon, and take the rides that help."""
+    fitter = Fitter(analysis.phonology, analysis.data)
+    ranked = take_free_rides(fitter, analysis.settings, contextual=contextual)
+    new, inventory = dict(zip(analysis.data, ranked.words)), analysis.phonology.inventory
+    words = [
+        replace(word, underlying=found.underlying, homophones=())
+        if (found := new.get(Datum(analysis.input_of(word), inventory.read(word.surface))))
+        and len(found.underlying) == len(word.underlying)
+        else word
+        for word in analysis.words
+    ]
+    notes = ranked.notes
+    if ranked.solution.conflict and isinstance(analysis.grammar, Weights):
+        gang = ranked.solution.conflict.ganging(analysis.grammar)
+        notes = (*notes, *(f"Only weights fit, by a gang effect. {line}" for line in gang))
+    affixes = tuple(morpheme for morpheme in morphemes_of(words) if morpheme.kind != "stem")
+    return replace(ranked, words=tuple(words), affixes=affixes, notes=notes)
 
 
 def _taken(lexicon: Lexicon, riders: Riders) -> list[Map]:

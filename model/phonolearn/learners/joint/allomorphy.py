@@ -48,7 +48,9 @@ def tabulate(
     cells = [
         Cell(form, (prefix, rows[form], suffix), unsure or doubtful)
         for form in cuts
-        for (prefix, unsure), (suffix, doubtful) in product(owners[PREFIX][form], owners[SUFFIX][form])
+        for (prefix, unsure), (suffix, doubtful) in product(
+            owners[PREFIX][form], owners[SUFFIX][form]
+        )
     ]
     return Table(cells, (shapes[PREFIX], stems, shapes[SUFFIX]))
 
@@ -114,7 +116,9 @@ def _morphemes(
             if (shared := stand_in(n, context, far)) is not None:
                 give(n, context, shared, guess=True)
     for morph, context in np.argwhere((counts > 0) & ~real).tolist():
-        owners[morphs[morph], context] = owners[morphs[morph], int(np.argmax(counts[morph] * real[morph]))][:1]
+        owners[morphs[morph], context] = owners[
+            morphs[morph], int(np.argmax(counts[morph] * real[morph]))
+        ][:1]
     return [morphs[next(iter(morpheme.values()))] for morpheme in members], owners
 
 
@@ -145,7 +149,10 @@ def _basic_stems(cuts: Mapping[Form, Cut], inventory: Inventory) -> dict[Form, F
         apart = [(a, b) for a, b in pairs if columns[a].isdisjoint(columns[b])]
         chances = (_chance_apart(columns[a], columns[b], rates, len(columns)) for a, b in apart)
         evidence = -sum(map(log2, chances)) - log2(len(kinds))
-        if len(apart) >= max(3, 0.6 * len(pairs)) and evidence - 2 * (len(pairs) - len(apart)) > _STEM_EVIDENCE:
+        if (
+            len(apart) >= max(3, 0.6 * len(pairs))
+            and evidence - 2 * (len(pairs) - len(apart)) > _STEM_EVIDENCE
+        ):
             for pair in apart:
                 rare, common = sorted(pair, key=lambda stem: (len(columns[stem]), stem))
                 if basic[rare] == rare and basic[common] == common:

@@ -30,7 +30,9 @@ def stem_contexts(stems: Sequence[Form], seen: Bools, inventory: Inventory) -> I
     for having in seen:
         open_stems = np.ones(len(stems), bool)
         while True:
-            gains = [_gains(members, edge, having, open_stems) - bits for edge in (last, last_vowel)]
+            gains = [
+                _gains(members, edge, having, open_stems) - bits for edge in (last, last_vowel)
+            ]
             tier, best = np.unravel_index(np.argmax(gains), np.shape(gains))
             if gains[tier][best] <= 0:
                 break

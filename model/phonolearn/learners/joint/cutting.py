@@ -50,6 +50,27 @@ def cut_table(rows: Sequence[Row], width: int, inventory: Inventory, aligner: Al
     return Table(cells, ([prefix for prefix, _ in affixes], stems, [end for _, end in affixes]))
 
 
+def reduplicating_columns(rows: Sequence[Row]) -> set[int]:
+    """The columns whose words mostly add a copy of the first or last segment of a shorter form."""
+    copied, compared = defaultdict(list), Counter[int]()
+    for row in rows:
+        base = min((form for _, form in row), key=len)
+        for column, form in row:
+            if form != base:
+                compared[column] += 1
+                for order in (1, -1):
+                    word, stem = form[::order], base[::order]
+                    after = word[len(stem) :] if word[: len(stem)] == stem else ()
+                    before = word[: -len(stem)] if word[-len(stem) :] == stem else ()
+                    if any(len(added) > 1 and added[0] == stem[0] for added in (after, before)):
+                        copied[column, order].append(stem[0])
+    return {
+        c
+        for (c, _), found in copied.items()
+        if len(found) > 0.7 * compared[c] and len(set(found)) > 2
+    }
+
+
 def _residues(rows: Sequence[Row], column: int) -> tuple[Counter[Form], Counter[Form]]:
     """What a column's words have before and after the longest string that their row shares."""
     found: tuple[Counter[Form], Counter[Form]] = Counter(), Counter()

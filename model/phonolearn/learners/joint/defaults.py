@@ -66,14 +66,22 @@ def default_phonology(winners: Candidates, pmap: bool) -> Phonology:
     orderings = [Ordering(h, low) for h in _LOUDER for low in _VOICING if {h, low} <= set(names)]
     run = int((winners.slots[:, :, :-1] >= 0).sum(axis=2).max(initial=1))
     gen = Gen(coalesce=ANY if fuses else "", insertions=run)
-    return Phonology(inventory, tuple(map(Constraint, names)), gen, tuple(orderings) if pmap else ())
+    return Phonology(
+        inventory, tuple(map(Constraint, names)), gen, tuple(orderings) if pmap else ()
+    )
 
 
-def changed_features(winners: Candidates) -> list[str]:
-    """The features that some winner changes, commonest first."""
+def changed_features(winners: Candidates, *, in_vowels: bool = False) -> list[str]:
+    """The features that some winner changes, commonest first.
+
+    Inserted vowels that vary count as changes `in_vowels`.
+    """
     inventory = winners.inputs.inventory
     _, _, source, result = winners.edits
-    kept = (source >= 0) & (result >= 0)
+    vowel = np.append(inventory.features["syllabic"] == 1, False)
+    if in_vowels and (inserted := vowel[result] & (source == NOTHING)).any():
+        source = np.where(inserted, result[inserted][0], source)
+    kept = vowel[source] & vowel[result] if in_vowels else (source >= 0) & (result >= 0)
     counts = Counter(
         {
             name: int(differ(inventory.features[name])[source[kept], result[kept]].sum())

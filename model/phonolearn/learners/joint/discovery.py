@@ -5,17 +5,17 @@ by which a word may fail. Rows are losers, added when they win. Columns are cons
 the dual values show that they would pay. A word that keeps its slack is an exception.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_matrix, hstack
 
 from phonolearn.learners.joint.pricing import Pricer
 from phonolearn.phonology.batches import Candidates
 from phonolearn.phonology.constraints import Compiled, Constraint
+from phonolearn.phonology.faithfulness import Faithfulness
 from phonolearn.phonology.neighbours import neighbours
 from phonolearn.phonology.system import Phonology
 from phonosolver.arrays import Bools, Floats, Ints, distinct_rows
@@ -30,6 +30,9 @@ _BITS_A_VIOLATION = 16.0
 """What it adds to a markedness constraint's cost if the average word violates it once."""
 _BITS_A_UNIT = 0.02
 _COLUMNS_A_ROUND, _ROWS_A_ROUND, _MOST_ROUNDS = 8, 150, 12
+_MOST_COLUMNS, _CHEAP = 70, 5.5
+"""Past so many columns, the idle ones are set aside unless they are this cheap."""
+_MOST_ADDED = 12
 _MOST_POLISHED = 6
 _EAGERNESS = 4
 _TOLERANCE = 1e-5
@@ -59,6 +62,8 @@ class Discovery:
         pricer: Pricer | None,
     ) -> None:
         self.base, self.winners, self.mass, self._pricer = base, winners, mass, pricer
+        self.work = 50.0
+        """The effort spent so far, at about a unit a millisecond."""
         violated = base.violations(winners).any(axis=0)
         lower = {ordering.lower for ordering in base.orderings}
         self._idle = [
@@ -104,10 +109,15 @@ class Discovery:
         self._owner = np.concatenate([self._owner, owner])
         self._loaded = np.append(self._loaded, np.zeros(len(losers), bool))
 
-    def run(self) -> None:
-        """Add constraints while any pays, then drop those that cost more than they explain."""
-        self._optimum = self._prune(self._grow(self._used(self._optimum), 1))
-        if self.exceptions.any():
+    def run(self, start: Collection[Constraint] = (), *, growing: bool = True) -> None:
+        """Add constraints to `start` while any pays, then drop those that explain too little."""
+        kept = [n for n, c in enumerate(self._compiled) if n >= self._free and c in start]
+        if not growing:
+            self._usable = np.isin(np.arange(len(self._bits)), kept)
+            self._optimum = self._refit(self._optimum)
+            return
+        self._optimum = self._prune(self._grow(kept, 1))
+        if self.exceptions.any() and not start:
             self._consider(self._used(self._optimum))
 
     def try_with(self, constraints: Mapping[Constraint, float]) -> None:
@@ -123,7 +133,9 @@ class Discovery:
             if column in (used := self._used(self._optimum)):
                 self._consider([other for other in used if other != column], banned=column)
 
-    def _consider(self, kept: list[int], banned: int | None = None, eagerness: float = _EAGERNESS) -> None:
+    def _consider(
+        self, kept: list[int], banned: int | None = None, eagerness: float = _EAGERNESS
+    ) -> None:
         """Grow from the `kept` columns with exceptions made dear, and adopt the result if cheaper."""
         other = self._prune(self._grow(kept, eagerness, banned))
         if self._cost(other) < self._cost(self._optimum) - _TOLERANCE:
@@ -142,6 +154,8 @@ class Discovery:
             if not self._add_columns(self._price(optimum)):
                 break
             before, optimum = optimum, self._solve(costs(), prices)
+            if self._usable.sum() > self._free + _MOST_COLUMNS:
+                self._usable = (optimum.weights > _TOLERANCE) | (costs() < _CHEAP)
             if optimum.objective > 0.995 * before.objective:
                 break
         # A sum of weights favours many small ones. Reweighting brings it closer to a count.
@@ -162,11 +176,15 @@ class Discovery:
                 without = self._refit(optimum)
                 losses[column] = self._failing(without) - self._failing(optimum)
                 cheaper = self._cost(without) <= self._cost(optimum)
-                narrow = not list(self._compiled)[column].is_faithfulness and self._serves_few(optimum, without)
+                narrow = self._serves_few(column, optimum, without)
                 if losses[column] <= 0 if lossless else cheaper or narrow:
                     optimum = without
                 else:
                     self._usable[column] = True
+        while len(used := self._used(optimum)) > _MOST_ADDED:
+            used.sort(key=lambda column: losses.get(column, 0) - self._bits[column])
+            self._usable[used[: (len(used) - _MOST_ADDED + 1) // 2]] = False
+            optimum = self._refit(optimum)
         return optimum
 
     def _used(self, optimum: _Optimum) -> list[int]:
@@ -204,12 +222,16 @@ class Discovery:
     def _failing(self, optimum: _Optimum) -> float:
         return float(BITS_AN_EXCEPTION * self.mass[optimum.slack > _TOLERANCE].sum())
 
-    def _serves_few(self, optimum: _Optimum, without: _Optimum) -> bool:
-        """Whether only a stray lexeme or so would miss a constraint, given how many there are."""
+    def _serves_few(self, column: int, optimum: _Optimum, without: _Optimum) -> bool:
+        """Whether so few lexemes need so long a constraint that it merely memorises them."""
         forms = [self.winners.inputs.forms[word] for word in self.winners.words.tolist()]
         stems = [form.morphemes[form.root] for form in forms]
         lost = np.flatnonzero((without.slack > _TOLERANCE) & (optimum.slack <= _TOLERANCE))
-        return len({stems[n] for n in lost}) <= (len(set(stems)) + 30) // 40
+        few = min(len(set(stems)) // 10, max(1, (self._bits[column] - 8) // 2.5))
+        return len({stems[n] for n in lost}) <= few and not self._is_faithfulness(column)
+
+    def _is_faithfulness(self, column: int) -> bool:
+        return isinstance(list(self._compiled.values())[column], Faithfulness)
 
     def _prices(self, optimum: _Optimum) -> Floats:
         return BITS_AN_EXCEPTION * self.mass * 2 / (optimum.slack + 1)
@@ -226,14 +248,15 @@ class Discovery:
         """The optimum over all losers, loading the worst of each word until none is violated."""
         self._usable[: self._free] = True
         columns = np.flatnonzero(self._usable)
-        differences = self._differences[:, columns]
         orderings = np.pad(self._orderings, ((0, 0), (0, len(columns) - self._free)))
         while True:
             rows = np.flatnonzero(self._loaded)
             words, which = np.unique(self._owner[rows], return_inverse=True)
-            shape = len(rows) + len(orderings), len(words)
-            slack = csr_matrix((np.ones(len(rows)), (np.arange(len(rows)), which)), shape=shape)
-            matrix = hstack([csr_matrix(np.vstack([differences[rows], orderings])), slack], "csr")
+            matrix = np.zeros((len(rows) + len(orderings), len(columns) + len(words)), np.int16)
+            matrix[: len(rows), : len(columns)] = self._differences[np.ix_(rows, columns)]
+            matrix[len(rows) :, : len(columns)] = orderings
+            matrix[np.arange(len(rows)), len(columns) + which] = 1
+            self.work += 1 + len(rows) * len(columns) / 4000
             floors = np.arange(matrix.shape[1]) < self._free
             objective = np.append(costs[columns], prices[words])
             found = glop.minimize(objective, matrix, 1, floors)
@@ -243,9 +266,11 @@ class Discovery:
             optimum = _Optimum(*empty, float(objective @ found.values))
             optimum.weights[columns], optimum.slack[words] = np.split(found.values, [len(columns)])
             optimum.duals[rows] = found.duals[: len(rows)]
-            margins = differences @ optimum.weights[columns] + optimum.slack[self._owner]
+            margins = self._differences @ optimum.weights + optimum.slack[self._owner]
             short = np.flatnonzero((margins < 1 - _TOLERANCE) & ~self._loaded)
             if not len(short):
+                if len(rows) > 2 * _ROWS_A_ROUND:
+                    self._loaded &= margins < 1.5
                 return optimum
             short = short[np.argsort(margins[short], kind="stable")]
             self._loaded[short[distinct_rows(self._owner[short, None])[:_ROWS_A_ROUND]]] = True
@@ -254,10 +279,13 @@ class Discovery:
         rows = np.flatnonzero(optimum.duals > _TOLERANCE)
         if self._pricer is None or not len(rows):
             return {}
+        self.work += 25
         both = self._losers.take(rows).plus(self.winners)
         against = np.bincount(self._owner[rows], optimum.duals[rows], len(self.winners))
         weights = np.append(optimum.duals[rows], -against - self._disfavour)
-        new = (found for found in self._pricer.best(both, weights) if found[0] not in self._compiled)
+        new = (
+            found for found in self._pricer.best(both, weights) if found[0] not in self._compiled
+        )
         return dict(islice(new, _COLUMNS_A_ROUND))
 
     def _add_columns(self, constraints: Mapping[Constraint, float]) -> bool:

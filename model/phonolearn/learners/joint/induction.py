@@ -1,7 +1,7 @@
 """Choose underlying forms by the cost of the grammar that they need, and certify that grammar."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,7 +27,9 @@ from phonosolver.progress import announce
 _SAMPLE = 240
 _MOST_TRIALS = 16
 _TRIALS_A_GROUP = 3
-_MOST_CHECKS = 8
+_MOST_CHECKS = 12
+_WORK_ON_HYPOTHESES, _WORK_IN_ALL = 8_000, 18_000
+"""Budgets in units of `Discovery.work`. A clock would make the result depend on the machine."""
 _FULL_WEIGHT_WORDS = 400
 """In a larger table a constraint must explain the same share of the words, not the same number."""
 _BITS_A_DOUBT = 1.0
@@ -75,6 +77,7 @@ class Induction:
         self._lexicon, self._inventory, self._settings = lexicon, inventory, settings
         self._cells = cells = lexicon.table.cells
         self._pool: dict[Constraint, float] = {}
+        self._programs: list[Discovery] = []
         self._scale = min(1, _FULL_WEIGHT_WORDS / len(cells))
         self._guess = lexicon.first_guess()
         changes = [self._kinds(lexicon.candidate(self._guess, n)) for n in range(len(cells))]
@@ -96,7 +99,13 @@ class Induction:
 
     def _improve(self, best: Trial) -> Trial:
         """Try the other ways to decide each group of slots, those least in doubt first."""
-        lexicon, tried = self._lexicon, [best.hypothesis]
+        lexicon, sampled = self._lexicon, set(self._sample)
+        visible = [
+            s
+            for s, found in lexicon.variants.items()
+            if any(map(sampled.intersection, found.values()))
+        ]
+        tried = {tuple(map(best.hypothesis.get, visible))}
         for group in lexicon.groups():
             failing = best.discovery.exceptions.any()
             if not failing and set(best.discovery.added) <= set(defaults.MARKEDNESS):
@@ -104,16 +113,25 @@ class Induction:
             if not failing and group in lexicon.repeats:
                 continue
             own = lexicon.doubt({slot: best.hypothesis[slot] for slot in group})[0]
-            choices = sorted(((lexicon.doubt(c), n, c) for n, c in enumerate(lexicon.choices(group))))
+            choices = sorted(
+                ((lexicon.doubt(c), n, c) for n, c in enumerate(lexicon.choices(group)))
+            )
             for (doubt, changes), _, choice in choices[: _TRIALS_A_GROUP + 1]:
                 hypothesis = {**best.hypothesis, **choice}
                 hopeless = doubt - own > 0.5 * changes and (not failing or changes > 20)
-                if hypothesis not in tried and not hopeless and len(tried) < _MOST_TRIALS:
+                if (key := tuple(map(hypothesis.get, visible))) not in tried and not hopeless:
+                    if len(tried) >= _MOST_TRIALS or self._work > _WORK_ON_HYPOTHESES:
+                        return best
                     announce("Choosing underlying forms", len(tried), _MOST_TRIALS)
-                    tried.append(hypothesis)
-                    trial = self._trial(hypothesis, best.fusing, self._sample)
+                    tried.add(key)
+                    start = best.discovery.added if len(self._cells) > _SAMPLE else ()
+                    trial = self._trial(hypothesis, best.fusing, self._sample, start)
                     best = _cheaper(best, trial)
         return best
+
+    @property
+    def _work(self) -> float:
+        return sum(program.work for program in self._programs)
 
     def _certify(self, trial: Trial) -> Trial:
         """Add the losers that exact search finds, and then the words outside the sample that fail."""
@@ -129,29 +147,38 @@ class Induction:
             if len(wrong) < fewest:
                 kept, fewest = trial, len(wrong)
             excused = self._mass(trial.cells)[trial.discovery.exceptions].sum() / self._scale
-            if turn == 2 or len(wrong) <= 1.05 * excused:
+            if turn == 2 or self._work > _WORK_IN_ALL or len(wrong) <= 1.05 * excused:
                 break
             self._strata = {n: s % 2 for n, s in self._strata.items()}
             self._strata |= {n: 2 + self._strata[n] for n in wrong}
             cells = sorted({*trial.cells, *spread(wrong, _SAMPLE // 3)})
-            trial = self._against_all_candidates(self._trial(trial.hypothesis, trial.fusing, cells))
+            trial = self._against_all_candidates(
+                self._trial(trial.hypothesis, trial.fusing, cells, trial.discovery.added)
+            )
         return kept
 
     def _against_all_candidates(self, trial: Trial) -> Trial:
         discovery = trial.discovery
         winners = discovery.winners
         attested = winners.outputs(winners.slots.shape[1] * winners.slots.shape[2] + 1)
-        discovery.polish()
+        if self._work < _WORK_ON_HYPOTHESES:
+            discovery.polish()
         for _ in range(_MOST_CHECKS):
             losers = search.errors(*discovery.grammar(), winners.inputs, attested)
             losers = losers.take(np.flatnonzero(~discovery.exceptions[losers.words]))
             if not len(losers):
                 break
             discovery.add_losers(losers, losers.words)
-            discovery.run()
+            discovery.run(discovery.added, growing=self._work < _WORK_IN_ALL)
         return trial
 
-    def _trial(self, hypothesis: Hypothesis, fusing: bool, cells: list[int]) -> Trial:
+    def _trial(
+        self,
+        hypothesis: Hypothesis,
+        fusing: bool,
+        cells: list[int],
+        start: Collection[Constraint] = (),
+    ) -> Trial:
         settings, inventory = self._settings, self._inventory
         parses = {n: self._parse(self._lexicon.candidate(hypothesis, n), fusing) for n in cells}
         kept = {n: parse for n, parse in parses.items() if parse is not None}
@@ -166,12 +193,11 @@ class Induction:
             offered = dict.fromkeys(defaults.MARKEDNESS, _BITS_A_DEFAULT)
             if settings.discover:
                 offered = self._pool | defaults.optional_faithfulness(winners) | offered
-                _, _, source, result = winners.edits
-                vowel = np.append(inventory.features["syllabic"] == 1, False)
-                vowels_change = bool((vowel[result] & (source >= 0)).any() or len(set(result[vowel[result]])) > 1)
-                pricer = Pricer(inventory, defaults.changed_features(winners), vowels_change)
+                vocalic = defaults.changed_features(winners, in_vowels=True)
+                pricer = Pricer(inventory, defaults.changed_features(winners), vocalic)
         discovery = Discovery(given, winners, self._mass(kept), offered, pricer)
-        discovery.run()
+        self._programs.append(discovery)
+        discovery.run(start)
         self._pool |= {c: bits for c, bits in discovery.added.items() if not c.is_faithfulness}
         bits = self._lexicon.length(hypothesis) + _BITS_A_DOUBT * self._lexicon.doubt(hypothesis)[0]
         bits *= self._scale
@@ -210,9 +236,13 @@ class Induction:
         for _, source, result in candidate.changes():
             ends = [inventory.index[segment] for segment in source + result]
             if len(ends) == 2:
-                kinds.add(tuple(np.flatnonzero(inventory.oppositions[:, ends[0], ends[1]]).tolist()))
+                kinds.add(
+                    tuple(np.flatnonzero(inventory.oppositions[:, ends[0], ends[1]]).tolist())
+                )
             else:
-                kinds.add(("+", *result) if result else ("-", inventory.features["syllabic"][ends[0]]))
+                kinds.add(
+                    ("+", *result) if result else ("-", inventory.features["syllabic"][ends[0]])
+                )
         return kinds
 
     def _parts(self) -> list[list[int]]:

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from phonolearn.learners.analysis import Analysis, Morpheme, Rejection, Word, morphemes_of
-from phonolearn.learners.corpus import Corpus
+from phonolearn.learners.corpus import Corpus, Entry
 from phonolearn.learners.fit import Fitter
 from phonolearn.learners.joint.alignment import Aligner
 from phonolearn.learners.joint.allomorphy import tabulate
-from phonolearn.learners.joint.cutting import cut_table
+from phonolearn.learners.joint.cutting import cut_table, reduplicating_columns
 from phonolearn.learners.joint.induction import Induction, Settings
 from phonolearn.learners.joint.lexicon import Lexicon
 from phonolearn.learners.joint.parsing import parse_again
-from phonolearn.learners.joint.segmenter import segment
+from phonolearn.learners.joint.segmenter import segment, shares_stems
 from phonolearn.learners.joint.table import PREFIX, STEM, SUFFIX, Table
 from phonolearn.phonology import search
-from phonolearn.phonology.candidates import Candidate, Step
+from phonolearn.phonology.candidates import Candidate, Step, Underlying
 from phonolearn.phonology.inventory import Form, Inventory
 from phonolearn.phonology.problem import Datum
 from phonolearn.phonology.system import Phonology
@@ -44,9 +44,13 @@ def learn_joint(
     """Learn the morphemes, their underlying forms, the constraints and a restrictive grammar."""
     inventory, forms = corpus.read(phonology.inventory if phonology else None)
     given = phonology if phonology and phonology.constraints else None
-    if given and not pmap:
-        given = replace(given, orderings=())
+    if given:
+        given = replace(given, inventory=inventory, orderings=given.orderings if pmap else ())
     settings = Settings(pmap, isinstance(backend, LinearProgram), given)
+    if len(corpus.cells) == 1 and shares_stems(segment(forms, inventory), 0.6):
+        corpus = Corpus(
+            tuple(Entry(*entry[:2]) for entry in corpus.entries)
+        )  # a list with a heading
     draft = (_from_table if corpus.cells else _from_list)(corpus, forms, inventory, settings)
 
     known = {Datum(p.input, p.output): p for found in draft.parses for p in found}
@@ -83,21 +87,33 @@ def _from_table(
     for n, (entry, form) in enumerate(zip(corpus.entries, forms)):
         rows[entry.row].append((entry.column or 0, form, n))
     ordered = sorted(map(sorted, rows.values()))  # so that the order of the rows changes nothing
+    copying = reduplicating_columns([tuple(c[:2] for c in row) for row in ordered])
+    copies = {n: row for row in ordered for column, _, n in row if column in copying}
+    ordered = [[c for c in row if c[0] not in copying] or row for row in ordered]
     aligner = Aligner(inventory)
-    table = cut_table([tuple(c[:2] for c in row) for row in ordered], len(corpus.cells), inventory, aligner)
+    table = cut_table(
+        [tuple(c[:2] for c in row) for row in ordered], len(corpus.cells), inventory, aligner
+    )
     proposed, phonology, weights = _induce(table, inventory, aligner, settings)
     by_entry = dict(zip((n for row in ordered for *_, n in row), proposed))
+    for n, row in copies.items():
+        other = by_entry[next(m for *_, m in row if m in by_entry)].input
+        by_entry.setdefault(
+            n, Candidate.faithful(Underlying(((), other.morphemes[STEM], ()), STEM))
+        )
     attempts = [by_entry[n] for n in range(len(forms))]
+    why = ("It copies part of the stem. Reduplication is beyond this segmental GEN.",)
+    rejected = tuple(Rejection(f"an affix for '{corpus.cells[c]}'", why) for c in sorted(copying))
     optima = search.optima(phonology, weights, [attempt.input for attempt in attempts], most=2)
     parses = [best * ([c.output for c in best] == [form]) for best, form in zip(optima, forms)]
-    return _Draft(phonology, weights, parses, attempts)
+    return _Draft(phonology, weights, parses, attempts, rejected)
 
 
 def _from_list(
     corpus: Corpus, forms: Sequence[Form], inventory: Inventory, settings: Settings
 ) -> _Draft:
     cuts, aligner = segment(forms, inventory), Aligner(inventory)
-    if len({cut[STEM] for cut in cuts.values()}) == len(cuts):
+    if not shares_stems(cuts, 0.1):
         raise corpus.no_shared_stems()
     apart: dict[Form, Rejection] = {}
     for _ in range(3):
@@ -147,7 +163,7 @@ def _words(corpus: Corpus, draft: _Draft, grammar: Grammar) -> tuple[Word, ...]:
         if found:
             # Homophonous parses are equally likely, so they share out the words between them.
             keys = [(*p.input.morphemes[::2], *p.morphs[::2]) for p in found]
-            chosen = min(range(len(found)), key=lambda k: (taken[keys[k]], keys[k]))  # noqa: B023
+            chosen = min(range(len(found)), key=lambda k: (taken[keys[k]], keys[k]))
             taken[keys[chosen]] += 1
             others = [p.input.spell(inventory, mark_root=True) for p in found if p != found[chosen]]
             word = replace(Word.of(found[chosen], inventory, entry.text), homophones=tuple(others))
@@ -155,7 +171,9 @@ def _words(corpus: Corpus, draft: _Draft, grammar: Grammar) -> tuple[Word, ...]:
             form = inventory.read(corpus.texts[n])
             outputs = [c.output for c in expected[n] if c.output != form]
             word = Word.of(_realigned(draft.attempts[n], form, inventory), inventory, entry.text)
-            word = replace(word, exception=True, expected=inventory.spell(outputs[0]) if outputs else None)
+            word = replace(
+                word, exception=True, expected=inventory.spell(outputs[0]) if outputs else None
+            )
         cell = None if entry.column is None else corpus.cells[entry.column]
         words[n] = replace(word, row=entry.row, cell=cell)
     return tuple(words[n] for n in range(len(words)))
@@ -182,4 +200,6 @@ def _affixes(corpus: Corpus, words: Sequence[Word], draft: _Draft) -> tuple[Morp
     if not corpus.cells and affixes and any(len(word.morphs) == 1 for word in parsed):
         affixes.append(Morpheme(max(m.kind for m in affixes), "", ("",)))
     columns = {cell: n for n, cell in enumerate(corpus.cells)}
-    return tuple(sorted(affixes, key=lambda m: (columns.get(m.cell or "", 0), m.kind, m.underlying)))
+    return tuple(
+        sorted(affixes, key=lambda m: (columns.get(m.cell or "", 0), m.kind, m.underlying))
+    )

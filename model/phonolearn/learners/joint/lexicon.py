@@ -35,7 +35,9 @@ class Lexicon:
 
     def __init__(self, table: Table, inventory: Inventory, aligner: Aligner) -> None:
         self.table, self._inventory = table, inventory
-        self._features = {name: inventory.features[name] for name in contrastive_features(inventory)}
+        self._features = {
+            name: inventory.features[name] for name in contrastive_features(inventory)
+        }
         self._kinds = broad_classes(inventory) | {"#": -1}
         self._filled = [self._align(n, aligner) for n in range(len(table.cells))]
         self._slots: dict[tuple[int, int], list[Slot]] = defaultdict(list)
@@ -81,7 +83,7 @@ class Lexicon:
         for slot in self.variants:
             if slot.side != STEM:
                 options = self._options(slot)
-                guess[slot] = min(options, key=lambda value: self.doubt({slot: value})[0])  # noqa: B023
+                guess[slot] = min(options, key=lambda value: self.doubt({slot: value})[0])
         for group in self.groups():
             if group[0].side == STEM:
                 guess |= min(self.choices(group), key=self.doubt)
@@ -111,7 +113,9 @@ class Lexicon:
         if group[0].side != STEM:
             return [dict.fromkeys(group, value) for value in self._options(group[0])]
         cells, index = self.table.cells, self._inventory.index
-        columns = Counter(cells[n].column for s in group for ns in self.variants[s].values() for n in ns)
+        columns = Counter(
+            cells[n].column for s in group for ns in self.variants[s].values() for n in ns
+        )
 
         def by(prefer: Mapping[str, bool] | tuple[int, int]) -> dict[Slot, str]:
             def wanted(slot: Slot, value: str) -> bool:
@@ -150,7 +154,9 @@ class Lexicon:
                 filled = sorted((self._filled[n] | {slot: value}).items())
                 undone = tuple(segment for _, segment in filled if segment)
                 new = set(self._windows(undone)) - set(self._windows(self.table.cells[n].form))
-                motiveless += min(map(self._ordinariness, new), default=1) * len(cells) / len(sample)
+                motiveless += (
+                    min(map(self._ordinariness, new), default=1) * len(cells) / len(sample)
+                )
             changes += len(cells)
         return motiveless, changes
 
@@ -175,7 +181,9 @@ class Lexicon:
 
     def _changing(self, slot: Slot) -> tuple[str, ...]:
         segments = [self._inventory.index[value] for value in self.variants[slot] if value]
-        return tuple(name for name, v in self._features.items() if {1, -1} <= set(v[segments].tolist()))
+        return tuple(
+            name for name, v in self._features.items() if {1, -1} <= set(v[segments].tolist())
+        )
 
     def _windows(self, form: Form) -> Iterator[tuple[object, ...]]:
         """Pairs of segments, and triples of their broad classes."""
@@ -188,7 +196,11 @@ class Lexicon:
         """The segment in each slot of a cell. Extra material next to the stem is the stem's."""
         cell = self.table.cells[n]
         parts = self.table.parts(cell)
-        places = [Slot(side, cell.morphemes[side], at) for side in (PREFIX, STEM, SUFFIX) for at in range(len(parts[side]))]
+        places = [
+            Slot(side, cell.morphemes[side], at)
+            for side in (PREFIX, STEM, SUFFIX)
+            for at in range(len(parts[side]))
+        ]
         filled, extra, at = {}, list[str](), 0
         for shaped, segment in (*aligner.align(sum(parts, ()), cell.form)[1], ("#", "")):
             if not shaped:

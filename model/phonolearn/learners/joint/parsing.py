@@ -35,7 +35,9 @@ def parse_again(
     stems = sorted({form.morphemes[STEM] for form in given})
     columns = [c for c, _ in Counter(map(_column, given)).most_common()]
     columns = columns[: max(_MOST_FORMS_A_WORD * len(words), 5000) // len(stems)]
-    forms = [Underlying((prefix, stem, suffix), STEM) for stem in stems for prefix, suffix in columns]
+    forms = [
+        Underlying((prefix, stem, suffix), STEM) for stem in stems for prefix, suffix in columns
+    ]
     outputs: dict[Form, list[Candidate]] = defaultdict(list)
     for best in search.optima(phonology, weights, list(dict.fromkeys([*given, *forms])), most=2):
         if len(best) == 1:
@@ -69,14 +71,18 @@ def _drop_needless_affixes(derived: dict[Form, list[Candidate]]) -> None:
     stems = Counter(_stem(found[0]) for found in derived.values())
 
     def changes(column: Column) -> int:
-        parses = (p for word in users[column][:50] for p in derived[word] if _column(p.input) == column)
+        parses = (
+            p for word in users[column][:50] for p in derived[word] if _column(p.input) == column
+        )
         return sum(len(parse.changes()) for parse in parses)
 
     for column in sorted(users, key=lambda c: (len(users[c]), -changes(c), c)):
         own = [w for w in users[column] if all(_column(p.input) == column for p in derived[w])]
         # A word with no affix and a stem of its own is merely a word that was not cut.
         evidence = own if any(column) else [w for w in own if stems[_stem(derived[w][0])] > 1]
-        if not own or (len(evidence) < stray and len(users[column]) - len(own) + len(evidence) < 3 * stray):
+        if not own or (
+            len(evidence) < stray and len(users[column]) - len(own) + len(evidence) < 3 * stray
+        ):
             for word in users[column]:
                 derived[word] = [p for p in derived[word] if _column(p.input) != column]
     for word in [word for word, found in derived.items() if not found]:
@@ -84,7 +90,9 @@ def _drop_needless_affixes(derived: dict[Form, list[Candidate]]) -> None:
 
 
 def _slips(
-    words: Sequence[Form], derived: dict[Form, list[Candidate]], outputs: dict[Form, list[Candidate]]
+    words: Sequence[Form],
+    derived: dict[Form, list[Candidate]],
+    outputs: dict[Form, list[Candidate]],
 ) -> dict[Form, Candidate]:
     """For words with no parse, or an improbably lonely stem: a regular form one edit away."""
     uses = Counter(_stem(found[0]) for found in derived.values())
@@ -93,7 +101,9 @@ def _slips(
     rate = min(len(derived) / max(len(uses) * len(columns), 1), 0.99)
     lonely = len(columns) * rate * (1 - rate) ** (len(columns) - 1)
     suspicious = lonely > 0 and -log2(lonely) > _TYPO_BITS
-    doubtful = [w for w in words if w not in derived or (suspicious and uses[_stem(derived[w][0])] == 1)]
+    doubtful = [
+        w for w in words if w not in derived or (suspicious and uses[_stem(derived[w][0])] == 1)
+    ]
     wanted = defaultdict(list)
     for word in doubtful:
         for key in _remainders(word):

@@ -5,6 +5,7 @@ gain is the weight of the n-grams that it matches. Starting from the heaviest n-
 of the sequence in turn is replaced by the natural class with the most gain for its cost.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,12 +15,12 @@ from phonolearn.phonology.batches import Candidates
 from phonolearn.phonology.classes import dimension, one_class
 from phonolearn.phonology.constraints import Constraint
 from phonolearn.phonology.inventory import Inventory, differ
-from phonolearn.phonology.natural import natural_classes
+from phonolearn.phonology.natural import PLAIN_FEATURES, natural_classes
 from phonosolver.arrays import Bools, Floats, Ints
 
-BITS_A_CONSTRAINT, _BITS_A_CLASS, _BITS_A_FEATURE = 4.0, 1.0, 2.5
-_SEEDS = 6
-_MOST_NEUTRAL = 10
+BITS_A_CONSTRAINT, _BITS_A_CLASS, _BITS_A_FEATURE = 3.0, 1.0, 2.5
+_SEEDS = 5
+_MOST_NEUTRAL = 5
 _PLACE_FEATURES = {"labial", "coronal", "dorsal", "anterior"}
 
 
@@ -28,25 +29,48 @@ class _Tier(NamedTuple):
     visible: Bools
     bits: float
     lengths: tuple[int, ...]
+    agreeing: list[str]
+    bans: bool = True
+
+
+def class_bits(inventory: Inventory) -> Floats:
+    """[classes]: a class costs more the more features it names, and the less usual it is."""
+    classes = natural_classes(inventory)
+    vowels = classes.members @ one_class("V", inventory)
+    mixed = vowels & (classes.members @ one_class("[-sonorant]", inventory))
+    minor = [
+        sum(f not in PLAIN_FEATURES for f in re.findall(r"[+-](\w+)", name))
+        for name in classes.names
+    ]
+    major = np.isin(classes.names, ["V", "C", "#"])
+    sizes = classes.sizes + 0.5 * mixed + 0.4 * np.array(minor) - 0.3 * major
+    # The last term prefers the more general of two classes that do equally well.
+    return np.asarray(_BITS_A_CLASS + _BITS_A_FEATURE * sizes - 0.01 * classes.members.mean(axis=1))
 
 
 class Pricer:
     """Searches sequences of one to three natural classes, on the segment string and on tiers."""
 
-    def __init__(self, inventory: Inventory, features: list[str], vowels_change: bool) -> None:
+    def __init__(self, inventory: Inventory, features: list[str], vocalic: list[str]) -> None:
+        """`features` are those that alternate, and `vocalic` those that do so in vowels."""
         self._inventory, self._classes = inventory, natural_classes(inventory)
         self._members = self._classes.members.astype(np.float32)
-        # The last term prefers the more general of two classes that do equally well.
-        self._bits = _BITS_A_CLASS + _BITS_A_FEATURE * self._classes.sizes
-        self._bits -= 0.01 * self._members.mean(axis=1)
+        self._bits = class_bits(inventory)
         names = [*features[:6], *(["place"] if _PLACE_FEATURES & set(features) else [])]
-        self._differing = {n: np.pad(differ(dimension(n, inventory)), (0, 2)) for n in names}
-        self._tiers = [self._tier("[]", 0, (1, 2, 3)), self._tier("C", 3, (2, 3))]
-        if vowels_change:
-            self._tiers += [self._tier("V", 1, (2, 3)), *self._harmony_tiers()]
+        self._differing = {
+            n: np.pad(differ(dimension(n, inventory)), (0, 2)) for n in (*names, *vocalic)
+        }
+        self._tiers = [self._tier("[]", 0, (1, 2, 3), names), self._tier("C", 3, (2, 3), names)]
+        if vocalic:
+            self._tiers += [self._tier("V", 1, (2, 3), vocalic), *self._harmony_tiers(vocalic[:3])]
         is_vowel = np.append(inventory.features["syllabic"] == 1, [False, False])
-        broad = [self._tightest(members) for members in (~is_vowel & self._members[0].astype(bool), is_vowel)]
-        self._own = np.array([self._tightest(np.arange(len(is_vowel)) == n) for n in range(len(inventory) + 1)])
+        broad = [
+            self._tightest(members)
+            for members in (~is_vowel & self._members[0].astype(bool), is_vowel)
+        ]
+        self._own = np.array(
+            [self._tightest(np.arange(len(is_vowel)) == n) for n in range(len(inventory) + 1)]
+        )
         self._broad = np.append(np.take(broad, is_vowel[:-2].astype(int)), self._own[-1])
 
     def best(self, candidates: Candidates, weights: Floats) -> Iterator[tuple[Constraint, float]]:
@@ -58,14 +82,16 @@ class Pricer:
         for tier in self._tiers:
             for length in tier.lengths:
                 grams, values = self._grams(candidates, weights, tier, length)
-                kinds = [("*", values, 0.0)] + [
-                    (f"Agree({name}) ", values * differing[tuple(grams.T)], _BITS_A_FEATURE)
-                    for name, differing in (self._differing.items() if length == 2 else ())
+                kinds = [("*", values, 0.0)] * tier.bans + [
+                    (f"Agree({f}) ", values * self._differing[f][tuple(grams.T)], _BITS_A_FEATURE)
+                    for f in (tier.agreeing if length == 2 else ())
                 ]
                 for head, masked, extra in kinds:
                     fixed = BITS_A_CONSTRAINT + tier.bits + extra
                     if masked[masked > 0].sum() > fixed + length * _BITS_A_CLASS:
-                        for body, gain, bits in self._climb(grams[masked != 0], masked[masked != 0]):
+                        for body, gain, bits in self._climb(
+                            grams[masked != 0], masked[masked != 0]
+                        ):
                             text = (head + body).replace(") [][]", ")") + tier.clause
                             found[text] = gain / (bits + fixed), bits + fixed
         ranked = sorted(found.items(), key=lambda item: -item[1][0])
@@ -89,7 +115,9 @@ class Pricer:
         members, length = self._members, grams.shape[1]
         seeds = grams[np.argsort(-values, kind="stable")[: min(_SEEDS, (values > 0).sum())]]
         chosen = np.vstack([self._own[seeds], self._broad[seeds]])  # [climbs, length]
-        by_symbol = np.eye(members.shape[1], dtype=np.float32)[grams.T] * values[:, None].astype(np.float32)
+        by_symbol = np.eye(members.shape[1], dtype=np.float32)[grams.T] * values[:, None].astype(
+            np.float32
+        )
         matching = [members[chosen[:, k]][:, grams[:, k]] for k in range(length)]
         for k in [*range(length), *reversed(range(length - 1)), *range(1, length)]:
             others = np.ones_like(matching[k])
@@ -108,16 +136,17 @@ class Pricer:
         covering = self._classes.members[:, symbols].all(axis=1)
         return int(np.where(covering, self._members.sum(axis=1), np.inf).argmin())
 
-    def _tier(self, name: str, bits: float, lengths: tuple[int, ...]) -> _Tier:
+    def _tier(self, name: str, bits: float, lengths: tuple[int, ...], agreeing: list[str]) -> _Tier:
         visible = one_class(f"{name} #", self._inventory)
-        return _Tier("" if name == "[]" else f" on {name}", visible, bits, lengths)
+        return _Tier("" if name == "[]" else f" on {name}", visible, bits, lengths, agreeing)
 
-    def _harmony_tiers(self) -> Iterator[_Tier]:
+    def _harmony_tiers(self, agreeing: list[str]) -> Iterator[_Tier]:
         """The vowel tier without a small class of neutral vowels."""
         vowels, classes = one_class("V", self._inventory), self._classes
         found: dict[bytes, _Tier] = {}
         for members, size in zip(classes.members & vowels, classes.sizes):
-            if 0 < members.sum() <= min(4, vowels.sum() / 3) and len(found) < _MOST_NEUTRAL * size:
+            if 1 < members.sum() <= min(5, vowels.sum() / 3) and len(found) < _MOST_NEUTRAL * size:
                 tier = " ".join(np.array(self._inventory.symbols)[(vowels & ~members)[:-2]])
-                found.setdefault(members.tobytes(), self._tier(f"{{{tier}}}", 2 + size, (2,)))
+                own = self._tier(f"{{{tier}}}", 2 + size, (2,), agreeing)
+                found.setdefault(members.tobytes(), own._replace(bans=False))
         yield from found.values()

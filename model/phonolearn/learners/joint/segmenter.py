@@ -6,7 +6,7 @@ the words. The rates are then estimated again, and a suffix that does not pay it
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import expm1, inf, log2
 from typing import Self
@@ -67,6 +67,12 @@ def segment(forms: Iterable[Form], inventory: Inventory) -> dict[Form, Cut]:
     return cuts
 
 
+def shares_stems(cuts: Mapping[Form, Cut], share: float) -> bool:
+    """Whether more than this share of the words have a stem that another word has too."""
+    uses = Counter(stem for _, stem, _ in cuts.values())
+    return sum(n for n in uses.values() if n > 1) > share * len(cuts)
+
+
 class _Spelling:
     """The bits to spell a stem: its skeleton of consonants and vowels, then its segments."""
 
@@ -93,7 +99,9 @@ class _Spelling:
         skeleton, grams = stem.translate(self._skeleton), self._grams
         if skeleton not in self._known:
             windows = self._windows(skeleton)
-            self._known[skeleton] = sum(log2((grams[w[:-1]] + 1) / (grams[w] + 0.3)) for w in windows)
+            self._known[skeleton] = sum(
+                log2((grams[w[:-1]] + 1) / (grams[w] + 0.3)) for w in windows
+            )
         bits = self._known[skeleton] + sum(map(self.letters.__getitem__, stem)) - log2(self._count)
         return bits if bits > 8 else max(-log2(expm1(min(2**-bits, 1))), 1)
 
@@ -195,7 +203,11 @@ class _Model:
         """The possible stems that words share, nested by prefix. Each tree is its own problem."""
         lengths = sorted({len(suffix) for suffix in self.present}, reverse=True)
         self._options = {
-            word: [word[:cut] for n in lengths if (cut := len(word) - n) > 0 and word[cut:] in self.present]
+            word: [
+                word[:cut]
+                for n in lengths
+                if (cut := len(word) - n) > 0 and word[cut:] in self.present
+            ]
             for word in self.words
         }
         uses = Counter(stem for stems in self._options.values() for stem in stems)
@@ -222,9 +234,7 @@ class _Model:
         self._reach, self._solved = parents, {}
         return trees
 
-    def _solve(
-        self, node: _Node, opened: tuple[str, ...], without: str | None = None
-    ) -> _Solution:
+    def _solve(self, node: _Node, opened: tuple[str, ...], without: str | None = None) -> _Solution:
         """The least bits for the words under a node, given the stems above that are listed."""
         present, kinds = self.present, self.kinds
         reach = len(self._reach.get(node.stem, node.stem))

@@ -1,0 +1,75 @@
+"""From tableaux to weights, rankings and typologies."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from phonolearn.formats.files import FileName
+from phonolearn.formats.tableaux import read_tableaux, reclassified
+from phonolearn.learners import listed
+from phonolearn.learners.listed import Ranked, Stochastic, Weighed
+from phonolearn.learners.typology import Typology
+from phonosolver.backend import Backend, get_backend
+from phonosolver.errors import PhonoError
+from phonosolver.orderings import read_orderings
+from phonosolver.tableaux import Tableaux
+
+Prior = float | dict[str, float]
+
+
+def weigh(
+    tableaux: FileName | Tableaux,
+    *,
+    backend: str | Backend = "lp",
+    whole: bool = False,
+    orderings: Iterable[str] = (),
+    seed: int = 0,
+    maxent: bool = False,
+    mu: Prior | None = None,
+    sigma: Prior | None = None,
+    softness: float | None = None,
+) -> Weighed | Stochastic:
+    """Harmonic Grammar weights of least sum, with every weight and margin at least 1.
+
+    `whole` asks for the least whole numbers. `orderings` adds chains such as "Max > Dep". With
+    `maxent` the weights fit the frequencies, under a Gaussian prior of mean `mu` and deviation
+    `sigma`, and `softness` turns the orderings from hard inequalities into a prior.
+    """
+    stated = _tableaux(tableaux, orderings)
+    if maxent:
+        if whole or backend != "lp":
+            raise PhonoError("MaxEnt has its own optimiser, and takes neither whole nor a backend")
+        return listed.fit_maxent(stated, mu or 0, sigma, softness)
+    if (mu, sigma, softness) != (None, None, None):
+        raise PhonoError("mu, sigma and softness are priors for MaxEnt; ask for maxent too")
+    return listed.weigh(stated, get_backend(backend), whole=whole, seed=abs(seed))
+
+
+def rank(
+    tableaux: FileName | Tableaux,
+    *,
+    algorithm: str = "rcd",
+    orderings: Iterable[str] = (),
+    faithfulness: Collection[str] = (),
+    markedness: Collection[str] = (),
+) -> Ranked:
+    """An Optimality Theory ranking by "rcd", "bcd" or "lfcd", with its arguments."""
+    stated = reclassified(_tableaux(tableaux, orderings), faithfulness, markedness)
+    return listed.rank(stated, algorithm)
+
+
+def typology(
+    tableaux: FileName | Tableaux,
+    *,
+    theory: str = "ot",
+    orderings: Iterable[str] = (),
+    limit: int | None = None,
+) -> Typology:
+    """Every language that the constraints generate in "ot" or "hg"."""
+    return Typology(_tableaux(tableaux, orderings), theory, limit)
+
+
+def _tableaux(source: FileName | Tableaux, chains: Iterable[str]) -> Tableaux:
+    tableaux = source if isinstance(source, Tableaux) else read_tableaux(source)
+    chains = [chains] if isinstance(chains, str) else chains
+    more = [found for chain in chains for found in read_orderings(chain, tableaux.constraints)]
+    return replace(tableaux, orderings=(*tableaux.orderings, *more)) if more else tableaux

@@ -1,0 +1,165 @@
+"""From words, tables and problems to analyses, and from analyses to forms."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from phonolearn.formats.files import FileName, read_text
+from phonolearn.formats.grid import Row
+from phonolearn.formats.problems import read_problem
+from phonolearn.formats.saved import load
+from phonolearn.formats.words import parse_table, read_words
+from phonolearn.learners import fit as fitting
+from phonolearn.learners import infer as inferring
+from phonolearn.learners import predict as predicting
+from phonolearn.learners.analysis import Analysis
+from phonolearn.learners.corpus import Corpus
+from phonolearn.learners.fill import Filled
+from phonolearn.phonology.problem import Problem, builtin_problems
+from phonolearn.phonology.system import Phonology
+from phonosolver.backend import Backend, get_backend
+from phonosolver.errors import PhonoError, located, unknown
+
+Words = FileName | Corpus | Iterable[str] | Iterable[Mapping[str, str | None]]
+"""A file, a list of words, or a table as one mapping from cell to form for each row."""
+
+
+def learn(
+    words: Words,
+    *,
+    learner: str = "joint",
+    backend: str | Backend = "lp",
+    bias: str = "pmap",
+    phonology: FileName | Problem | Phonology | None = None,
+    seed: int = 0,
+) -> Analysis:
+    """Learn a lexicon and a grammar from a word list or a paradigm table.
+
+    `learner` is "joint" or Driscoll's "reference", and `bias` is "pmap" or "none". The constraints
+    of `phonology`, if it has any, replace the default ones, and none is discovered.
+
+    >>> rows = [{"sg": sg, "pl": pl} for sg, pl in [("rat", "rada"), ("kot", "kota"), ("lep", "leba")]]
+    >>> learn(rows).predict("mab")
+    'map'
+    """
+    from phonolearn.learners.joint.learner import learn_joint
+    from phonolearn.learners.reference.learner import learn_reference
+
+    learners = {"joint": learn_joint, "reference": learn_reference}
+    if learner not in learners:
+        raise unknown("learner", learner, learners)
+    if bias not in ("pmap", "none"):
+        raise unknown("bias", bias, ("pmap", "none"))
+    corpus, solver = _corpus(words), get_backend(backend)
+    if isinstance(phonology, str | os.PathLike):
+        phonology = read_problem(phonology)
+    if isinstance(phonology, Problem):
+        phonology = phonology.phonology
+    with located(corpus.source):
+        analysis = learners[learner](corpus, solver, bias == "pmap", check_seed(seed), phonology)
+    return replace(analysis, notes=(*corpus.notes, *analysis.notes))
+
+
+def fill(table: Words, **options: Any) -> Filled:
+    """Learn from a paradigm table, with the options of `learn`, and fill its gaps."""
+    corpus = _corpus(table)
+    if not corpus.cells:
+        raise PhonoError(
+            f"{corpus.source or 'this'} is a word list; fill needs a table with a header"
+        )
+    return Filled(corpus, learn(corpus, **options))
+
+
+def fit(problem: FileName | Problem, *, backend: str | Backend = "lp", seed: int = 0) -> Analysis:
+    """A grammar that derives a problem's pairs against all candidates, or why there is none.
+
+    >>> fit("voicing").predict("apak-z")
+    'apaksa'
+    """
+    stated = problem if isinstance(problem, Problem) else read_problem(problem)
+    return fitting.fit(stated, get_backend(backend), check_seed(seed))
+
+
+def freeride(problem: FileName | Problem | Analysis, *, contextual: bool = True) -> Analysis:
+    """McCarthy's Free-Ride Learning Algorithm, on a problem or on an analysis.
+
+    >>> freeride("sanskrit").rides.maps
+    (('ai', 'eː'), ('au', 'oː'))
+    """
+    from phonolearn.learners.freeride.learner import ride_on, take_free_rides
+
+    source = problem if isinstance(problem, Problem) else analysis_or_problem(problem)
+    if isinstance(source, Analysis):
+        return ride_on(source, contextual=contextual)
+    settings = {"root": source.root} if source.root else {}
+    return take_free_rides(fitting.fitter_for(source), settings, contextual=contextual)
+
+
+def predict(
+    analysis: Analysis | FileName, *inputs: str | Iterable[str]
+) -> list[predicting.Prediction]:
+    """The surface forms of underlying forms such as `apak-z`."""
+    return predicting.predict(_analysis(analysis), _flat(inputs))
+
+
+def infer(analysis: Analysis | FileName, *words: str | Iterable[str]) -> list[inferring.Inference]:
+    """The underlying forms that the grammar maps to each newly heard word.
+
+    >>> infer(freeride("sanskrit"), "veː")[0].underlying
+    ['vai']
+    """
+    return inferring.infer(_analysis(analysis), _flat(words))
+
+
+def examples(name: str | None = None) -> Any:
+    """Each built-in problem's title by its name, or the text of the one that is named."""
+    texts = builtin_problems()
+    if name is None:
+        return {key: read_problem(key).title for key in texts}
+    if name not in texts:
+        raise unknown("example", name, texts)
+    return texts[name]
+
+
+def analysis_or_problem(
+    source: FileName | Analysis, encoding: str | None = None
+) -> Analysis | Problem:
+    """A saved analysis, a problem file or a built-in problem, whichever `source` is."""
+    if isinstance(source, Analysis):
+        return source
+    with located(str(source)):
+        saved = os.path.isfile(source) and read_text(source, encoding).lstrip().startswith("{")  # noqa: PTH113
+    return load(source) if saved else read_problem(source, encoding)
+
+
+def check_seed(seed: int) -> int:
+    """The seed, if numpy can take it."""
+    if seed < 0:
+        raise PhonoError("the seed must not be negative")
+    return seed
+
+
+def _analysis(source: Analysis | FileName) -> Analysis:
+    return source if isinstance(source, Analysis) else load(source)
+
+
+def _flat(texts: Iterable[str | Iterable[str]]) -> list[str]:
+    return [text for given in texts for text in ([given] if isinstance(given, str) else given)]
+
+
+def _corpus(words: Words) -> Corpus:
+    if isinstance(words, Corpus):
+        return words
+    if isinstance(words, str | os.PathLike):
+        return read_words(words)
+    given: list[Any] = list(words.values() if isinstance(words, Mapping) else words)
+    if not given or not all(isinstance(row, Mapping) for row in given):
+        return Corpus.of(list(words) if isinstance(words, Mapping) else given)
+    cells = list(dict.fromkeys(cell for row in given for cell in row))
+    rows = [
+        [form if isinstance(form := row.get(cell), str) else "" for cell in cells] for row in given
+    ]
+    return parse_table(
+        [Row(n, row) for n, row in enumerate([list(map(str, cells)), *rows], start=1)]
+    )

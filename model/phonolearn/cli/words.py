@@ -1,0 +1,198 @@
+"""The commands for words, tables, problems and analyses."""
+
+import sys
+from typing import Any
+
+import click
+
+import phonolearn
+from phonolearn.cli.common import (
+    ENCODING,
+    JSON,
+    OUTPUT,
+    REPORT,
+    SEED,
+    SHEET,
+    choice,
+    deliver,
+    together,
+)
+
+LEARNING = together(
+    choice("--backend", "lp sampler", "What finds the weights."),
+    choice("--bias", "pmap none", "Whether the P-Map orders faithfulness."),
+    click.option("--phonology", metavar="PROBLEM", help="Your own segments or constraints."),
+    SEED,
+    ENCODING,
+    SHEET,
+    JSON,
+    REPORT,
+)
+
+
+@click.command()
+@SEED
+@click.option("--stems", default=100, show_default=True)
+@click.option("--suffixes", default=10, show_default=True)
+@click.option("--words", type=int, help="[default: half of all combinations]")
+@click.option("--consonants", help="Separated by spaces; obstruents in voicing pairs.")
+@click.option("--vowels", help="Separated by spaces.")
+@click.option("--inserted", help="The epenthetic vowel.  [default: a]")
+@click.option("--prefixes", is_flag=True, help="Make the mirror-image language.")
+@click.option("--gold", metavar="FILE", help="Save the true analysis as JSON.")
+@JSON
+def generate(gold: str | None, as_json: bool, **sizes: Any) -> None:
+    """Print a test language's words, one a line."""
+    from phonolearn.formats.files import write_text
+    from phonolearn.formats.results import dumps
+
+    language = phonolearn.generate(**{name: v for name, v in sizes.items() if v is not None})
+    if gold:
+        write_text(gold, dumps(language.gold_json()))
+    click.echo(dumps(language.words) if as_json else "\n".join(language.words) + "\n", nl=False)
+
+
+@click.command()
+@click.argument("file")
+@choice("--learner", "joint reference", "The joint learner, or Driscoll's as published.")
+@LEARNING
+@OUTPUT
+def learn(
+    file: str, learner: str, as_json: bool, reports: Any, outputs: Any, **options: Any
+) -> int:
+    """Learn a lexicon and a grammar from a word list or a paradigm table."""
+    inputs = file, options["phonology"]
+
+    def work() -> Any:
+        return phonolearn.learn(_read(file, options), learner=learner, **options)
+
+    return deliver(work, inputs, as_json=as_json, reports=reports, outputs=outputs)
+
+
+@click.command()
+@click.argument("table")
+@LEARNING
+def fill(table: str, as_json: bool, reports: Any, **options: Any) -> int:
+    """Print a paradigm table as TSV with its gaps filled.
+
+    Cells that the data leave open are marked ? in a terminal, and are otherwise listed on
+    standard error.
+    """
+    from phonolearn.formats.grid import format_grid
+    from phonolearn.reports.analyses import open_cells
+
+    inputs, piped = (table, options["phonology"]), not sys.stdout.isatty()
+
+    def notes(filled: Any) -> list[str]:
+        doubts = open_cells(filled) if piped and not as_json else []
+        more = [f"{len(doubts) - 20:,} more cells are open: --json lists them all."]
+        return [*doubts[:20], *more * (len(doubts) > 20), *filled.notes]
+
+    return deliver(
+        lambda: phonolearn.fill(_read(table, options), **options),
+        inputs,
+        as_json=as_json,
+        reports=reports,
+        show=(lambda filled: format_grid(filled.rows)) if piped else None,
+        notes=notes,
+    )
+
+
+def _read(file: str, options: dict[str, Any]) -> Any:
+    return phonolearn.read_words(file, options.pop("encoding"), options.pop("sheet"))
+
+
+@click.command()
+@click.argument("problem")
+@choice("--backend", "lp sampler bcd rcd", "Weights by lp or sampler, or a ranking.")
+@together(SEED, ENCODING, JSON, REPORT, OUTPUT)
+def fit(problem: str, backend: str, seed: int, encoding: str | None, **output: Any) -> int:
+    """Find a grammar for input-output pairs, against all candidates.
+
+    PROBLEM is a TOML file or the name of a built-in example.
+    """
+
+    def work() -> Any:
+        return phonolearn.fit(
+            phonolearn.read_problem(problem, encoding), backend=backend, seed=seed
+        )
+
+    return deliver(work, [problem], **output)
+
+
+@click.command()
+@click.argument("problem")
+@click.option("--across-the-board", "only", is_flag=True, help="Try no contextual rides.")
+@together(ENCODING, JSON, REPORT, OUTPUT)
+def freeride(problem: str, only: bool, encoding: str | None, **output: Any) -> int:
+    """Run McCarthy's Free-Ride Learning Algorithm.
+
+    PROBLEM is a TOML file, the name of a built-in example, or a saved analysis.
+    """
+    from phonolearn.api.words import analysis_or_problem
+
+    def work() -> Any:
+        return phonolearn.freeride(analysis_or_problem(problem, encoding), contextual=not only)
+
+    return deliver(work, [problem], **output)
+
+
+@click.command()
+@click.argument("analysis")
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option("--tableau", is_flag=True, help="Show each input's tableau.")
+@together(JSON, REPORT)
+def predict(
+    analysis: str, inputs: tuple[str, ...], tableau: bool, as_json: bool, reports: Any
+) -> int:
+    """Give surface forms for underlying forms such as apak-z."""
+    if (saved := _with_grammar(analysis)) is None:
+        return 1
+    if (tableau or reports) and not as_json:
+        return deliver(lambda: phonolearn.report(saved, *inputs), [analysis], reports=reports)
+    return deliver(
+        lambda: phonolearn.predict(saved, inputs), [analysis], as_json=as_json, reports=reports
+    )
+
+
+@click.command()
+@click.argument("analysis")
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@JSON
+def infer(analysis: str, words: tuple[str, ...], as_json: bool) -> int:
+    """Give the underlying forms of newly heard words."""
+    from phonolearn.formats.results import dumps
+
+    def show(found: Any) -> str:
+        if as_json:
+            return dumps([inference._asdict() for inference in found])
+        sources = (
+            ", ".join(f"/{form}/" for form in forms) or "no input gives it" for _, forms in found
+        )
+        return "".join(f"[{word}] ← {text}\n" for word, text in zip(words, sources))
+
+    if (saved := _with_grammar(analysis)) is None:
+        return 1
+    return deliver(lambda: phonolearn.infer(saved, words), [analysis], show=show)
+
+
+def _with_grammar(path: str) -> Any:
+    analysis = phonolearn.load(path)
+    if analysis.grammar is None:
+        click.echo(f"{path} has no grammar: its status is {analysis.status}.", err=True)
+    return None if analysis.grammar is None else analysis
+
+
+@click.command()
+@click.argument("name", required=False)
+@JSON
+def examples(name: str | None, as_json: bool) -> None:
+    """List the built-in problems, or print one to start from."""
+    from phonolearn.formats.results import dumps
+
+    found = phonolearn.examples(name)
+    listing = found if name else "".join(f"{key:<18}{title}\n" for key, title in found.items())
+    click.echo(dumps(found) if as_json else listing, nl=False)
+
+
+COMMANDS = (generate, learn, fill, fit, freeride, predict, infer, examples)

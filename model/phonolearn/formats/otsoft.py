@@ -1,0 +1,197 @@
+"""Tableaux in a grid: OTSoft, OT-Help, maxent.ot and OTWorkplace."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from phonolearn import limits
+from phonolearn.formats.grid import Row, format_grid
+from phonosolver.arrays import Ints
+from phonosolver.errors import PhonoError, located, unknown
+from phonosolver.orderings import Ordering, read_orderings, top_down
+from phonosolver.support import Support
+from phonosolver.tableaux import Tableaux
+
+_LEADING = 3
+"""The input, the candidate and the frequency come before the constraints."""
+_BLANK = {"", "NA", "N/A", "#N/A", "-", "–", "—"}
+_WINNER_MARKS = {"☞", "👉", "→", "->", ">", "+", "x", "w", "opt", "true", "yes", "✓"}
+_LARGEST_COUNT = 10**9
+_LAYOUT = (
+    "tableaux are read with constraint names from the fourth column on, and then one row a "
+    "candidate: input, candidate, frequency, violations"
+)
+
+
+def parse_otsoft(grid: Sequence[Row]) -> Tableaux:
+    """The tableaux in a grid, with no constraint yet taken for faithfulness."""
+    rows, floor = _without_trailer([row for row in grid if "/**" not in row.cells[0]])
+    first = next((n for n, row in enumerate(rows) if len(row.trimmed()) > _LEADING), None)
+    if first is None:
+        raise PhonoError(f"this layout is not one that can be read; {_LAYOUT}")
+    header, *body = rows[first:]
+    names = header.trimmed()[_LEADING:]
+    limits.check("constraints", len(names))
+    _check_header(header, names, body)
+    width, abbreviations = _LEADING + len(names), list[str]()
+    if body and _is_second_header(body[0].trimmed(width)):
+        short = body.pop(0).trimmed(width)[_LEADING:]
+        abbreviations = [given or name for given, name in zip(short, names)]
+    if not body:
+        raise PhonoError(f"line {header.line}: there are no candidates under this header")
+    for row in body:
+        if len(row.cells) != width:
+            if len(row.cells) > width and (extra := row.trimmed()[width:]):
+                raise PhonoError(f"line {row.line}: '{extra[-1]}' is beyond the last constraint")
+            row.cells[:] = (row.cells + [""] * width)[:width]
+    inputs, starts = _inputs(body)
+    return Tableaux(
+        tuple(names),
+        inputs,
+        starts,
+        tuple(row.cells[1].strip() for row in body),
+        np.array([_frequency(row) if row.cells[2] else 0.0 for row in body]),
+        _violations(body, names),
+        abbreviations=tuple(abbreviations) if abbreviations != names else (),
+        floor=floor,
+    )
+
+
+def _without_trailer(rows: list[Row]) -> tuple[list[Row], float]:
+    """OT-Help's tableaux, and the minimal weight that its trailer sets."""
+    marks = [row.cells[0].strip().lower() for row in rows]
+    if "[end of tableaux]" not in marks:
+        return rows, 1
+    end, floor = marks.index("[end of tableaux]"), 1.0
+    if "[minimal weight]" in marks[end:]:
+        at = marks.index("[minimal weight]", end)
+        values = [cell for row in rows[at : at + 2] for cell in row.trimmed() if cell][1:]
+        floor = _frequency(Row(rows[at].line, ["", "", *values, ""]))
+    return rows[:end], floor
+
+
+def _check_header(header: Row, names: list[str], body: Sequence[Row]) -> None:
+    with located(f"line {header.line}"):
+        if all(_count(name) is not None for name in names):
+            raise PhonoError(f"the constraints' names are missing; {_LAYOUT}")
+        again = (row for row in body[1:] if row.cells[_LEADING : _LEADING + 1] == names[:1])
+        if repeated := next(again, None):
+            raise PhonoError(
+                f"the header is repeated on line {repeated.line}, a block for each input, which is "
+                f"not a layout that can be read; {_LAYOUT}"
+            )
+        if re.match(
+            r"\*\S|(max|dep|ident|onset|nocoda|agree)\b", header.cells[2].strip(), re.IGNORECASE
+        ):
+            raise PhonoError(f"'{header.cells[2]}' stands where the frequency belongs; {_LAYOUT}")
+        if "" in names:
+            raise PhonoError(f"column {names.index('') + _LEADING + 1} has no constraint's name")
+        Support.of(names)
+
+
+def _is_second_header(cells: list[str]) -> bool:
+    named = [_count(cell) is None for cell in cells[_LEADING:] if cell]
+    return any(named) and (not cells[1] or (all(named) and len(named) == len(cells) - _LEADING))
+
+
+def _inputs(body: Sequence[Row]) -> tuple[tuple[str, ...], Ints]:
+    """An input starts a tableau, unless it is repeated on every row of one."""
+    inputs, starts, above, outputs = [], [], "", set[str]()
+    for n, row in enumerate(body):
+        form, output = row.cells[0].strip(), row.cells[1].strip()
+        if not output and not any(map(str.strip, row.cells[2:])):
+            raise PhonoError(f"line {row.line}: '{form}' has no candidate; {_LAYOUT}")
+        if form and (form != above or output in outputs):
+            inputs.append(form)
+            starts.append(n)
+            outputs.clear()
+        elif not inputs:
+            raise PhonoError(f"line {row.line}: the first candidate has no input")
+        above = form
+        outputs.add(output)
+    return tuple(inputs), np.array([*starts, len(body)])
+
+
+def _count(cell: str) -> int | None:
+    text = cell.strip().replace("−", "-")
+    if text in _BLANK:
+        return 0
+    if re.fullmatch(r"[*!\s]*\*[*!\s]*", text):
+        return text.count("*")
+    number = re.fullmatch(r"([-+]?\d{1,12})(?:[.,](?:0{1,2}|0{4,}))?!?", text)
+    return int(number[1]) if number and abs(int(number[1])) <= _LARGEST_COUNT else None
+
+
+def _violations(body: Sequence[Row], names: Sequence[str]) -> Ints:
+    cells = list(chain.from_iterable(row.cells[_LEADING:] for row in body))
+    counts = {cell: _count(cell) for cell in set(cells)}
+    if bad := {cell for cell, count in counts.items() if count is None}:
+        row, column = divmod(next(n for n, cell in enumerate(cells) if cell in bad), len(names))
+        raise PhonoError(
+            f"line {body[row].line}, column {column + _LEADING + 1} ({names[column]}): "
+            f"'{body[row].cells[column + _LEADING]}' is not a count of violations"
+        )
+    return np.fromiter(map(counts.__getitem__, cells), np.int64, len(cells)).reshape(len(body), -1)
+
+
+def _frequency(row: Row) -> float:
+    text = re.sub(r"\s", "", row.cells[2]).removesuffix("%")
+    if text in _BLANK or text.lower() in ("false", "no"):
+        return 0
+    if text.lower() in _WINNER_MARKS:
+        return 1
+    place = f"line {row.line}, column 3: '{row.cells[2].strip()}'"
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise PhonoError(f"{place} may be thousands or decimals; drop the comma, or use a point")
+    if not re.fullmatch(r"\+?(\d{1,18}[.,]?\d*|[.,]\d+)([eE][-+]?\d{1,2})?", text):
+        raise PhonoError(f"{place} is not a frequency")
+    return float(text.replace(",", "."))
+
+
+def parse_apriori(grid: Sequence[Row], tableaux: Tableaux) -> tuple[Ordering, ...]:
+    """OTSoft's square matrix, in which a filled cell means row ≫ column, or lines of `A > B`."""
+    names = tableaux.constraints
+    full = dict(zip(tableaux.abbreviations, names)) | dict(zip(names, names))
+    orderings = []
+    header = grid[0].trimmed()
+    for row in grid if header[0] else grid[1:]:
+        with located(f"line {row.line}"):
+            cells = row.trimmed()
+            if header[0]:
+                pairs = list(map(tuple, read_orderings(", ".join(cells), list(full))))
+            elif len(cells) > len(header):
+                raise PhonoError("this row is longer than the header")
+            else:
+                marked = [
+                    lower for lower, mark in zip(header[1:], cells[1:]) if mark not in ("", "0")
+                ]
+                pairs = [(cells[0], lower) for lower in marked]
+            if strays := [name for pair in pairs for name in pair if name not in full]:
+                raise unknown("constraint", strays[0], full)
+            orderings += [Ordering(full[higher], full[lower]) for higher, lower in pairs]
+    top_down(names, orderings)
+    return tuple(orderings)
+
+
+def format_otsoft(tableaux: Tableaux) -> str:
+    """OTSoft's tab-separated text."""
+    blank = [""] * _LEADING
+    rows = [
+        [*blank, *names]
+        for names in (tableaux.constraints, tableaux.abbreviations or tableaux.constraints)
+    ]
+    for n, form in enumerate(tableaux.inputs):
+        for c in tableaux.candidates(n):
+            frequency = np.format_float_positional(tableaux.frequencies[c], trim="-")
+            marks = [str(count or "") for count in tableaux.violations[c].tolist()]
+            rows.append([form * (c == tableaux.starts[n]), tableaux.outputs[c], frequency, *marks])
+    return format_grid(rows)
+
+
+def format_apriori(tableaux: Tableaux) -> str:
+    """The orderings as OTSoft's matrix."""
+    names, short = tableaux.constraints, tableaux.abbreviations or tableaux.constraints
+    marks = [["1" * ((high, low) in tableaux.orderings) for low in names] for high in names]
+    return format_grid([["", *short], *([name, *row] for name, row in zip(short, marks))])

@@ -1,0 +1,198 @@
+"""A saved analysis: JSON of format 1. Loading one never runs code."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from fractions import Fraction
+from typing import Any
+
+import msgspec
+
+from phonolearn import limits
+from phonolearn.formats.files import FileName, read_text
+from phonolearn.formats.results import conflict_json, grammar_json
+from phonolearn.learners.analysis import Analysis, Morpheme, Rejection, Rides, Shift, Word
+from phonolearn.learners.fill import Doubt, Filled
+from phonolearn.phonology.constraints import Constraint
+from phonolearn.phonology.gen import Gen
+from phonolearn.phonology.inventory import Inventory
+from phonolearn.phonology.system import Phonology
+from phonosolver.backend import Solution, Status
+from phonosolver.conflict import Conflict
+from phonosolver.errors import PhonoError, located
+from phonosolver.grammar import Grammar, Ranking, Weights
+from phonosolver.orderings import Ordering
+from phonosolver.support import Support
+
+FORMAT = 1
+Strata = tuple[tuple[str, ...], ...]
+
+
+class _Pair(msgspec.Struct):
+    input: str
+    winner: str
+    loser: str
+    differences: dict[str, int]
+
+
+class _Ordering(msgspec.Struct):
+    higher: str
+    lower: str
+
+
+class _Phonology(msgspec.Struct):
+    inventory: Inventory
+    gen: Gen
+    constraints: tuple[Constraint, ...]
+    orderings: list[_Ordering]
+
+
+class _Ranking(msgspec.Struct):
+    strata: Strata
+
+
+class _Saved(msgspec.Struct):
+    status: Status
+    words: tuple[Word, ...]
+    phonology: _Phonology
+    support: list[_Pair]
+    affixes: tuple[Morpheme, ...] = ()
+    settings: dict[str, str | int] = {}
+    weights: dict[str, int | float] | None = None
+    exact_weights: dict[str, tuple[int, int]] = {}
+    strata: Strata | None = None
+    conflict: list[_Pair] = []
+    orderings: list[_Ordering] = []
+    rejected: tuple[Rejection, ...] = ()
+    notes: tuple[str, ...] = ()
+    rides: tuple[tuple[str, str], ...] = ()
+    before: _Ranking | None = None
+    phonotactic: _Ranking | None = None
+    contextual: bool = False
+    changed: tuple[tuple[str, str], ...] = ()
+    excluded: tuple[tuple[str, str], ...] = ()
+
+
+def analysis_json(analysis: Analysis) -> dict[str, Any]:
+    """An analysis as plain values."""
+    phonology, faithfulness = analysis.phonology, analysis.support.faithfulness
+    value: dict[str, Any] = {"format": FORMAT, "status": analysis.status.value}
+    value["settings"] = dict(analysis.settings)
+    value["words"] = [
+        {key: item for key, item in vars(word).items() if item not in (None, ())}
+        for word in analysis.words
+    ]
+    value |= grammar_json(analysis.grammar, faithfulness) | conflict_json(
+        analysis.solution.conflict
+    )
+    if isinstance(weights := analysis.grammar, Weights) and Weights(weights.numbers()) != weights:
+        value["exact_weights"] = {name: w.as_integer_ratio() for name, w in weights.items()}
+    if rides := analysis.rides:
+        value |= {"rides": rides.maps, "before": grammar_json(rides.before, faithfulness)}
+        value["phonotactic"] = grammar_json(rides.phonotactic, faithfulness) or None
+        value |= {
+            "contextual": rides.contextual,
+            "changed": rides.lexicon,
+            "excluded": rides.excluded,
+        }
+    value |= {"affixes": analysis.affixes, "rejected": analysis.rejected, "notes": analysis.notes}
+    value["phonology"] = {
+        "inventory": asdict(phonology.inventory),
+        "gen": phonology.gen,
+        "constraints": [
+            vars(c) | {"faithfulness": c.is_faithfulness} for c in phonology.constraints
+        ],
+        "orderings": [ordering._asdict() for ordering in phonology.orderings],
+    }
+    value["support"] = conflict_json(Conflict(analysis.support))["conflict"]
+    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(value))
+    return plain
+
+
+def filled_json(filled: Filled) -> dict[str, Any]:
+    """A filled table as plain values."""
+    cells = [
+        gap._asdict()
+        | {"form": form, "open": gap in filled.open}
+        | filled.open.get(gap, Doubt(""))._asdict()
+        for gap, form in filled.forms.items()
+    ]
+    header, *rows = filled.rows
+    status = filled.analysis.status.value
+    return {
+        "status": status,
+        "header": header,
+        "rows": rows,
+        "filled": cells,
+        "notes": filled.notes,
+    }
+
+
+def load(path: FileName) -> Analysis:
+    """Read an analysis that `save` or `-o` wrote."""
+    with located(str(path)):
+        return parse_analysis(read_text(path))
+
+
+def parse_analysis(text: str) -> Analysis:
+    """The analysis in a JSON text."""
+    try:
+        value = msgspec.json.decode(text)
+        if not isinstance(value, dict) or "format" not in value:
+            raise PhonoError("this is not a saved analysis: it has no format number")
+        if value["format"] != FORMAT:
+            raise PhonoError(
+                f"format {value['format']} needs a newer phonolearn; this reads {FORMAT}"
+            )
+        saved = msgspec.convert(value, _Saved)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise PhonoError(f"this is not a saved analysis: {error}") from None
+    limits.check("words", len(saved.words))
+    stated = saved.phonology
+    phonology = Phonology(
+        stated.inventory, stated.constraints, stated.gen, _orderings(stated.orderings)
+    )
+    _ = phonology.compiled, phonology.moves
+    for word in saved.words:
+        if not 0 <= word.root < len(word.underlying) == len(word.morphs):
+            raise PhonoError(f"the word '{word.surface}' has no root, or unequal parts")
+    ranked = saved.settings.get("backend") in ("rcd", "bcd")
+    conflict = Conflict(_support(saved.conflict, phonology), _orderings(saved.orderings), ranked)
+    solution = Solution(_grammar(saved, phonology), conflict if saved.conflict else None)
+    rides = None
+    if saved.before:
+        excluded = tuple(Shift(*shift) for shift in saved.excluded)
+        first = Ranking(saved.phonotactic.strata) if saved.phonotactic else None
+        before = Ranking(saved.before.strata)
+        rides = Rides(saved.rides, before, saved.contextual, saved.changed, excluded, first)
+    support = _support(saved.support, phonology)
+    details = saved.affixes, saved.settings, saved.rejected, saved.notes, rides
+    return Analysis(phonology, solution, support, saved.words, *details)
+
+
+def _grammar(saved: _Saved, phonology: Phonology) -> Grammar | None:
+    grammar: Grammar
+    if saved.weights is not None:
+        if not all(above > 0 < below for above, below in saved.exact_weights.values()):
+            raise PhonoError("exact weights must be positive")
+        exact: Mapping[str, Fraction] = {c: Fraction(*w) for c, w in saved.exact_weights.items()}
+        grammar = Weights(exact or saved.weights)
+        names = [name for name, weight in grammar.items() if weight >= 0]
+    elif saved.strata is not None and all(saved.strata):
+        grammar, names = Ranking(saved.strata), [name for s in saved.strata for name in s]
+    else:
+        return None
+    if sorted(names) != sorted(phonology.names):
+        raise PhonoError("the grammar must have each constraint once, and no negative weight")
+    return grammar
+
+
+def _orderings(saved: Sequence[_Ordering]) -> tuple[Ordering, ...]:
+    return tuple(Ordering(ordering.higher, ordering.lower) for ordering in saved)
+
+
+def _support(pairs: Sequence[_Pair], phonology: Phonology) -> Support:
+    rows = [[pair.differences.get(name, 0) for name in phonology.names] for pair in pairs]
+    if any(abs(n) > 10**9 for row in rows for n in row):
+        raise PhonoError("a difference of violations is too large")
+    labels = [(pair.input, pair.winner, pair.loser) for pair in pairs]
+    return Support.of(phonology.names, rows, labels, sorted(phonology.no_support.faithfulness))

@@ -1,0 +1,95 @@
+"""Tableau files of any format, with the side files that go with them."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from phonolearn.formats import otsoft, praat
+from phonolearn.formats.files import FileName, decode, read_bytes, read_text
+from phonolearn.formats.grid import format_grid, is_workbook, parse_grid, read_grid
+from phonosolver.errors import PhonoError, located, unknown
+from phonosolver.tableaux import Tableaux
+
+_FAITHFUL = re.compile(
+    r"(?i:ide|fai|id\b|id_|max|dep|map|\*ma|unif|contig|linearity|integrity)|F[:(\[]|Id[A-Z]"
+)
+"""OTSoft's prefixes, and a few names that it misses."""
+
+
+def read_tableaux(
+    path: FileName,
+    *,
+    winners: FileName | None = None,
+    apriori: FileName | None = None,
+    faithfulness: Collection[str] = (),
+    markedness: Collection[str] = (),
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Tableaux:
+    """Read an OTSoft, OT-Help, maxent.ot, OTWorkplace or Praat file.
+
+    `winners` is a Praat PairDistribution, by default NAME.PairDistribution. `apriori` is a file of
+    fixed rankings. Faithfulness is told by name, then by a file NAME.constraints with M or F after
+    each name, and last by `faithfulness` and `markedness`.
+    """
+    with located(str(path)):
+        data = read_bytes(path)
+        if not is_workbook(data) and praat.is_praat(text := decode(data, encoding)):
+            tableaux = praat.parse_grammar(text)
+            beside = Path(path).with_suffix(".PairDistribution")
+            winners = winners or (beside if beside.exists() else None)
+        else:
+            tableaux = otsoft.parse_otsoft(parse_grid(data, encoding, sheet))
+    if winners:
+        with located(str(winners)):
+            tableaux = praat.with_distribution(tableaux, read_text(winners, encoding))
+    if apriori:
+        with located(str(apriori)):
+            more = otsoft.parse_apriori(read_grid(apriori, encoding), tableaux)
+            tableaux = replace(tableaux, orderings=tuple(dict.fromkeys(tableaux.orderings + more)))
+    tableaux = replace(tableaux, faithfulness=_by_name(tableaux.constraints))
+    if (side := Path(path).with_suffix(".constraints")).exists():
+        with located(str(side)):
+            kinds = [row.trimmed(2) for row in read_grid(side, encoding)]
+            if odd := [row for row in kinds if row[1].upper() not in ("M", "F")]:
+                raise PhonoError(f"'{odd[0][0]}' needs M or F after it")
+            named = ([row[0] for row in kinds if row[1].upper() == kind] for kind in "FM")
+            tableaux = reclassified(tableaux, *named)
+    return reclassified(tableaux, faithfulness, markedness)
+
+
+def reclassified(
+    tableaux: Tableaux, faithfulness: Collection[str], markedness: Collection[str]
+) -> Tableaux:
+    """The tableaux with these constraints, by name or abbreviation, put in these classes."""
+    names = tableaux.constraints
+    full = dict(zip(tableaux.abbreviations, names)) | dict(zip(names, names))
+    if strays := [name for name in (*faithfulness, *markedness) if name not in full]:
+        raise unknown("constraint", strays[0], full)
+    chosen = tableaux.faithfulness | {full[name] for name in faithfulness}
+    return replace(tableaux, faithfulness=chosen - {full[name] for name in markedness})
+
+
+def tableau_files(tableaux: Tableaux, path: FileName) -> dict[Path, str]:
+    """The text of each file that stands for these tableaux: Praat's for NAME.OTGrammar, else OTSoft's."""
+    path = Path(path)
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".csv"):
+        raise PhonoError(f"{path}: tableaux are written as OTSoft text (.txt) or as .OTGrammar")
+    if path.suffix.lower() == ".otgrammar":
+        files = {path: praat.format_grammar(tableaux)}
+        files[path.with_suffix(".PairDistribution")] = praat.format_distribution(tableaux)
+    else:
+        files = {path: otsoft.format_otsoft(tableaux)}
+        if tableaux.orderings:
+            files[path.with_name(f"{path.stem}_apriori.txt")] = otsoft.format_apriori(tableaux)
+    side = path.with_suffix(".constraints")
+    if tableaux.faithfulness != _by_name(tableaux.constraints) or side.exists():
+        files[side] = format_grid(
+            [c, "MF"[c in tableaux.faithfulness]] for c in tableaux.constraints
+        )
+    return files
+
+
+def _by_name(names: Sequence[str]) -> frozenset[str]:
+    return frozenset(filter(_FAITHFUL.match, names))

@@ -1,0 +1,234 @@
+"""Grammars for tableaux with listed candidates, each with its explanation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from phonolearn.display import Displayed
+from phonosolver.arrays import Floats
+from phonosolver.backend import Backend, Point, Solution, Status, get_backend
+from phonosolver.conflict import Conflict
+from phonosolver.errors import PhonoError, unknown
+from phonosolver.grammar import Ranking, Weights, margins
+from phonosolver.tableaux import Tableaux
+
+if TYPE_CHECKING:
+    from phonosolver.ranking.basis import Argument
+    from phonosolver.ranking.graph import RankingGraph
+
+ALGORITHMS = ("rcd", "bcd", "lfcd")
+_NAMED = 5
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fitted(Displayed):
+    """A backend's solution for some tableaux."""
+
+    tableaux: Tableaux
+    solution: Solution
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.status}>"
+
+    @property
+    def status(self) -> Status:
+        """Solved, inconsistent or gave up."""
+        return self.solution.status
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """All that was left out or decided on the user's behalf."""
+        return (*_doubts(self.tableaux), *self.solution.notes)
+
+    @cached_property
+    def graph(self) -> "RankingGraph":
+        """The ranking conditions, which say whether and why one constraint dominates another."""
+        from phonosolver.ranking.graph import RankingGraph
+
+        return RankingGraph(self.tableaux.support, self.tableaux.orderings)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Weighed(Fitted):
+    """Harmonic Grammar weights."""
+
+    @property
+    def weights(self) -> dict[str, float] | None:
+        """The weights, if there are any."""
+        grammar = self.solution.grammar
+        return grammar.numbers() if isinstance(grammar, Weights) else None
+
+    @cached_property
+    def idle(self) -> list[str]:
+        """The constraints whose weight could be 0, each alone, with the other weights kept."""
+        if not isinstance(grammar := self.solution.grammar, Weights):
+            return []
+        names, rows = self.tableaux.constraints, self.tableaux.support.differences
+        weights = grammar.whole(names)
+        margin = margins(rows, weights)
+        return [
+            name
+            for n, name in enumerate(names)
+            if (margin > margins(rows[:, [n]], [weights[n]])).all()
+        ]
+
+    @cached_property
+    def gang(self) -> Conflict | None:
+        """Pairs that the weights satisfy and no ranking does."""
+        return self.graph.conflict() if self.weights else None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranked(Fitted):
+    """An Optimality Theory ranking."""
+
+    algorithm: str = "rcd"
+
+    @property
+    def strata(self) -> list[list[str]] | None:
+        """The strata, highest first, if there is a ranking."""
+        grammar = self.solution.grammar
+        return list(map(list, grammar.strata)) if isinstance(grammar, Ranking) else None
+
+    @property
+    def r_measure(self) -> int | None:
+        """The ranking's restrictiveness."""
+        grammar, faithfulness = self.solution.grammar, self.tableaux.faithfulness
+        return grammar.r_measure(faithfulness) if isinstance(grammar, Ranking) else None
+
+    @cached_property
+    def basis(self) -> "list[Argument]":
+        """The ranking arguments, with nothing redundant."""
+        from phonosolver.ranking.basis import skeletal_basis
+
+        return skeletal_basis(self.graph) if self.strata else []
+
+    @cached_property
+    def idle(self) -> list[str]:
+        """The constraints that could each be left out."""
+        from phonosolver.ranking.basis import dispensable
+
+        return dispensable(self.graph) if self.strata else []
+
+    @cached_property
+    def weights(self) -> Weights | None:
+        """Where there is no ranking: weights that fit all the same, if there are any."""
+        if self.strata:
+            return None
+        found = get_backend("lp").solve(self.tableaux.support, self.tableaux.orderings).grammar
+        return found if isinstance(found, Weights) else None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stochastic(Displayed):
+    """A MaxEnt grammar. `observed` and `predicted` are each candidate's share of its input."""
+
+    tableaux: Tableaux
+    weights: dict[str, float]
+    observed: Floats
+    predicted: Floats
+    log_likelihood: float
+    status = Status.SOLVED
+
+    def __repr__(self) -> str:
+        return f"<MaxEnt grammar: log-likelihood {self.log_likelihood:.4f}>"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """All that was left out."""
+        return tuple(_left_out(self.tableaux))
+
+
+def weigh(tableaux: Tableaux, backend: Backend, *, whole: bool, seed: int) -> Weighed:
+    """Weights of least sum, or least in whole numbers, where the backend can find those."""
+    _require_winners(tableaux)
+    point = Point.WHOLE if whole else Point.MINIMAL
+    solution = backend.solve(tableaux.support, tableaux.orderings, point=point, seed=seed)
+    if isinstance(solution.grammar, Ranking):
+        raise PhonoError("that backend ranks constraints; use rank, or a backend that weighs")
+    if solution.grammar and tableaux.floor > 1:
+        floor = Fraction(np.ceil(tableaux.floor) if whole else str(tableaux.floor))
+        scale = floor / min(solution.grammar.values())
+        scaled = Weights({name: w * max(scale, 1) for name, w in solution.grammar.items()})
+        note = f"The weights are scaled up to the file's minimal weight of {tableaux.floor:g}."
+        solution = replace(solution, grammar=scaled, notes=(*solution.notes, note))
+    return Weighed(tableaux, solution)
+
+
+def rank(tableaux: Tableaux, algorithm: str) -> Ranked:
+    """A ranking by Recursive, Biased or Low Faithfulness Constraint Demotion."""
+    from phonosolver.ranking.biases import low_faithfulness
+    from phonosolver.ranking.demotion import Demotion
+
+    if algorithm not in ALGORITHMS:
+        raise unknown("algorithm", algorithm, ALGORITHMS)
+    _require_winners(tableaux)
+    backend = Demotion(low_faithfulness(tableaux.violations) if algorithm == "lfcd" else algorithm)
+    return Ranked(tableaux, backend.solve(tableaux.support, tableaux.orderings), algorithm)
+
+
+def fit_maxent(
+    tableaux: Tableaux,
+    mu: float | dict[str, float],
+    sigma: float | dict[str, float] | None,
+    softness: float | None,
+) -> Stochastic:
+    """MaxEnt weights. A prior may be one number, or a number for some constraints by name."""
+    from phonosolver.weights.maxent import FLAT_SIGMA, maxent
+
+    def each(given: float | dict[str, float] | None, default: float) -> list[float]:
+        names = tableaux.constraints
+        if not isinstance(given, dict):
+            return [default if given is None else given] * len(names)
+        if strays := [name for name in given if name not in names]:
+            raise unknown("constraint", strays[0], names)
+        return [given.get(name, default) for name in names]
+
+    found = maxent(tableaux, each(mu, 0), each(sigma, FLAT_SIGMA), softness)
+    totals = np.bincount(tableaux.owners, tableaux.frequencies)[tableaux.owners]
+    observed = tableaux.frequencies / np.where(totals > 0, totals, 1)
+    weights = dict(zip(tableaux.constraints, found.weights.tolist()))
+    return Stochastic(tableaux, weights, observed, found.predicted, found.log_likelihood)
+
+
+def _require_winners(tableaux: Tableaux) -> None:
+    if (tableaux.winners < 0).all():
+        raise PhonoError(
+            "no input has a winner: give each winner a frequency above 0, name a Praat "
+            "PairDistribution with --winners, or ask for the typology"
+        )
+
+
+def _left_out(tableaux: Tableaux) -> Iterator[str]:
+    if none := [tableaux.inputs[n] for n in np.flatnonzero(tableaux.winners < 0)]:
+        count = f"{len(none):,} of {len(tableaux.inputs):,}"
+        yield f"Inputs with no winner were left out ({count}): {some_of(none)}."
+
+
+def _doubts(tableaux: Tableaux) -> Iterator[str]:
+    yield from _left_out(tableaux)
+    attested = np.bincount(tableaux.owners, tableaux.frequencies > 0)
+    if varying := [
+        f"{tableaux.inputs[n]} ({' ~ '.join(tableaux.outputs[c] for c in tableaux.candidates(n) if tableaux.frequencies[c])})"
+        for n in np.flatnonzero(attested > 1).tolist()
+    ]:
+        yield (
+            f"Inputs with several attested outputs ({len(varying):,}): {some_of(varying)}. The most "
+            "frequent is the winner, and a tie has no grammar. To model variation, use weigh --maxent."
+        )
+    support = tableaux.support
+    if alike := [str(support.pairs[n]) for n in np.flatnonzero(~support.differences.any(axis=1))]:
+        yield (
+            f"Losers with their winner's violations ({len(alike):,}): {some_of(alike)}. No grammar "
+            "can tell them apart: add a constraint, or let weigh --maxent share the frequency."
+        )
+
+
+def some_of(names: list[str], most: int = _NAMED) -> str:
+    """The first few names, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

@@ -1,0 +1,93 @@
+"""A report as blocks, which each output format draws in its own way."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from phonolearn.reports.drawing import Drawing
+
+
+class Cell(NamedTuple):
+    """A table cell. A shaded one no longer matters."""
+
+    text: str
+    shaded: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows under a header. In a tableau, `breaks` are the columns that start a stratum."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    breaks: Sequence[int] | None = None
+    kind = "table"
+
+    @classmethod
+    def of(cls, header: Sequence[str], rows: Iterable[Sequence[str]]) -> "Table":
+        """A plain table, without the columns that are empty throughout."""
+        texts = list(rows)
+        kept = [n for n in range(len(header)) if any(row[n] for row in texts)]
+        return cls([header[n] for n in kept], [[Cell(row[n]) for n in kept] for row in texts])
+
+
+@dataclass(frozen=True)
+class Text:
+    """A heading, a paragraph, or an item of a list."""
+
+    text: str
+    kind: str = "paragraph"
+
+
+Block = Table | Text | Drawing
+
+
+def heading(text: str) -> Text:
+    """The start of a section."""
+    return Text(text, "heading")
+
+
+def items(texts: Iterable[str]) -> list[Text]:
+    """A list."""
+    return [Text(text, "item") for text in texts]
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """A result laid out for reading. Print it, show it in Jupyter, or `save` it."""
+
+    title: str
+    blocks: Sequence[Block]
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.title}>"
+
+    def __str__(self) -> str:
+        from phonolearn.reports.terminal import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return self.render("fragment.html")
+
+    def html(self) -> str:
+        """One self-contained web page."""
+        return self.render("page.html")
+
+    def latex(self) -> str:
+        """A whole document for XeLaTeX or LuaLaTeX."""
+        return self.render("paper.tex")
+
+    def svg(self) -> str:
+        """The Hasse diagram or the plot of weights."""
+        return self.render("drawing.svg")
+
+    def dot(self) -> str:
+        """The Hasse diagram for Graphviz."""
+        return self.render("hasse.dot")
+
+    def render(self, template: str) -> str:
+        """The report through one of the templates."""
+        from phonolearn.reports.markup import render
+
+        return render(self, template)

@@ -1,0 +1,146 @@
+"""Grammars, tableaux and conflicts as linguists draw them."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import accumulate, groupby
+
+import numpy as np
+
+from phonolearn.reports.document import Block, Cell, Table, Text, heading, items
+from phonolearn.reports.drawing import weight_plot
+from phonosolver.conflict import Conflict
+from phonosolver.grammar import Grammar, Ranking, Weights, margins
+from phonosolver.support import Support
+from phonosolver.tableaux import Tableaux
+
+_MOST_STARS = 4
+_MOST_COLUMNS = 14
+
+
+def number(value: float | Fraction) -> str:
+    """A weight or a harmony, without needless digits."""
+    return f"{round(float(value), 3) + 0:.3f}".rstrip("0").rstrip(".")
+
+
+def weights_blocks(weights: Mapping[str, float]) -> list[Block]:
+    """The weights, heaviest first and with equal ones together, and their plot."""
+    top = max(*weights.values(), 1e-9)
+    ordered = sorted(weights, key=lambda name: -weights[name])
+    rows = []
+    for text, group in groupby(ordered, key=lambda name: number(weights[name])):
+        bar = "█" * round(12 * float(text) / top)
+        for n, line in enumerate(_wrapped(list(group))):
+            rows.append((text * (n == 0), bar * (n == 0), line))
+    return [Table.of(("weight", "", "constraints"), rows), weight_plot(weights)]
+
+
+def strata_table(ranking: Ranking) -> Table:
+    """The strata, highest first."""
+    rows = [
+        (str(level) * (n == 0), line)
+        for level, stratum in enumerate(ranking.strata, start=1)
+        for n, line in enumerate(_wrapped(stratum))
+    ]
+    return Table.of(("stratum", "constraints"), rows)
+
+
+def _wrapped(names: Sequence[str]) -> list[str]:
+    lines = [names[0]]
+    for name in names[1:]:
+        lines[-1:] = (
+            [f"{lines[-1]},", name] if len(lines[-1] + name) > 68 else [f"{lines[-1]}, {name}"]
+        )
+    return lines
+
+
+def conflict_blocks(conflict: Conflict) -> list[Block]:
+    """The proof that there is no grammar, in words and as a comparative tableau."""
+    several = len(conflict.pairs) + len(conflict.orderings) > 1
+    lead = "These cannot all hold, and without any one of them the rest can:"
+    blocks: list[Block] = [heading("Why no grammar exists"), *[Text(lead)] * several]
+    blocks += items(conflict.reasons())
+    if len(conflict.support) > len(conflict.pairs):
+        blocks.append(
+            Text("A pair is listed once for each correspondence that its winner could have.")
+        )
+    if 0 < conflict.support.differences.any(axis=0).sum() <= _MOST_COLUMNS:
+        blocks.append(comparative_tableau(conflict.support))
+    return blocks
+
+
+def comparative_tableau(support: Support, grammar: Grammar | None = None) -> Table:
+    """Pairs with W where a constraint prefers the winner, and L where it prefers the loser."""
+    columns, breaks = _columns(support.constraints, support.differences.any(axis=0), grammar)
+    rows = [
+        [Cell(str(pair)), *(Cell(_preference(row[c])) for c in columns)]
+        for pair, row in zip(support.pairs, support.differences.tolist())
+    ]
+    return Table(["", *(support.constraints[c] for c in columns)], rows, breaks)
+
+
+def _preference(difference: int) -> str:
+    size = str(abs(difference)) * (abs(difference) > 1)
+    return size + ("W" if difference > 0 else "L" if difference else "")
+
+
+def tableau(tableaux: Tableaux, n: int, grammar: Grammar | None, most: int = 12) -> Table:
+    """The tableau of input `n`: the winner, its closest rivals, and the constraints that differ."""
+    candidates = np.array(tableaux.candidates(n))
+    winner, names = tableaux.winners[n], tableaux.constraints
+    if grammar is not None and winner >= 0:
+        marks = tableaux.violations[candidates]
+        weights = next(grammar.evaluations(names, np.ptp(marks, axis=0).tolist())).weights
+        order = sorted(zip(candidates != winner, margins(marks, weights).tolist(), candidates))
+        candidates = np.array([candidate for *_, candidate in order])
+    marks = tableaux.violations[candidates := candidates[:most]]
+    weighted = isinstance(grammar, Weights)
+    shown = (
+        marks.any(axis=0) if marks.any(axis=0).sum() <= _MOST_COLUMNS else np.ptp(marks, axis=0) > 0
+    )
+    columns, breaks = _columns(names, shown, grammar)
+    header = [f"/{tableaux.inputs[n].strip('/')}/", *(names[c] for c in columns)]
+    rows = []
+    for candidate, row in zip(candidates.tolist(), marks):
+        cells = [Cell(_stars(row[c])) for c in columns]
+        if isinstance(grammar, Weights):
+            harmony = -sum(grammar[name] * count for name, count in zip(names, row.tolist()))
+            cells = [*(Cell(str(-row[c] or "")) for c in columns), Cell(number(harmony))]
+        elif grammar is not None and winner >= 0:
+            cells = _marked(row[columns], marks[:, columns], breaks)
+        rows.append([Cell("☞ " * int(candidate == winner) + tableaux.outputs[candidate]), *cells])
+    if isinstance(grammar, Weights):
+        rows.insert(
+            0, [Cell("weight"), *(Cell(number(grammar[names[c]])) for c in columns), Cell("")]
+        )
+    return Table(header + ["H"] * weighted, rows, [*breaks, len(header)])
+
+
+def _marked(row: np.ndarray, marks: np.ndarray, breaks: Sequence[int]) -> list[Cell]:
+    """Stars with the fatal one marked, and shading below the stratum that decides."""
+    fatal = [int(worse[0]) for other in marks if len(worse := np.flatnonzero(other > marks[0]))]
+    own = np.flatnonzero(row > marks[0])
+    decided = int(own[0]) if len(own) else max(fatal, default=len(row))
+    after = min((start - 1 for start in breaks if start - 1 > decided), default=len(row))
+    cells = [Cell(_stars(count), n >= after) for n, count in enumerate(row.tolist())]
+    if len(own):
+        stars, spare = cells[decided].text, marks[0, decided] + 1
+        exact = stars.startswith("*") and spare > 0
+        cells[decided] = Cell(f"{stars[:spare]}!{stars[spare:]}" if exact else f"{stars}!")
+    return cells
+
+
+def _stars(count: int) -> str:
+    return "*" * count if 0 <= count <= _MOST_STARS else str(count)
+
+
+def _columns(
+    names: Sequence[str], shown: np.ndarray, grammar: Grammar | None
+) -> tuple[list[int], list[int]]:
+    """The shown columns from the highest down, and the table columns where a stratum starts."""
+    strata: Sequence[Sequence[str]] = [names]
+    if isinstance(grammar, Ranking):
+        strata = grammar.strata
+    elif grammar is not None:
+        strata = [[name] for name in sorted(names, key=lambda name: -grammar[name])]
+    levels = [[c for c in map(names.index, stratum) if shown[c]] for stratum in strata]
+    return [c for level in levels for c in level], list(accumulate([1, *map(len, levels)]))

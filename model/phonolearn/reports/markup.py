@@ -1,0 +1,66 @@
+"""A report through a template. Each language's escaping is applied to everything, automatically."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from phonolearn.reports.document import Report
+from phonolearn.reports.drawing import Drawing
+from phonosolver.errors import PhonoError
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+_LATEX = str.maketrans(
+    {
+        **{letter: f"\\{letter}" for letter in "#$%&_{}"},
+        # Braces keep these from being read as options to a command before them.
+        **{letter: f"{{{letter}}}" for letter in "[]*"},
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "☞": r"\ding{43}",
+        "≫": r"\ensuremath{\gg}",
+        "→": r"\ensuremath{\rightarrow}",
+        "∅": r"\ensuremath{\emptyset}",
+        "█": r"\rule{0.5em}{1ex}",
+    }
+)
+_ESCAPES: dict[str, Callable[[str], str]] = {
+    "tex": lambda text: text.translate(_LATEX),
+    "dot": lambda text: text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;"),
+}
+
+
+@cache
+def _environment(language: str) -> Environment:
+    def finish(value: object) -> object:
+        if isinstance(value, float):
+            return round(value, 1)
+        if type(value) is not str:
+            return value
+        return _ESCAPES.get(language, str)(_CONTROL.sub(" ", value))
+
+    braces = ("<%", "%>", "<<", ">>", "<#", "#>") if language == "tex" else ()
+    return Environment(
+        *braces,
+        loader=PackageLoader("phonolearn.reports"),
+        autoescape=language not in _ESCAPES,
+        finalize=finish,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+
+
+def render(report: Report, template: str) -> str:
+    """The report, or for SVG and DOT its first drawing."""
+    language = template.rpartition(".")[2]
+    drawing = next((block for block in report.blocks if isinstance(block, Drawing)), None)
+    if language in ("svg", "dot") and (
+        drawing is None or (language == "dot" and drawing.edges is None)
+    ):
+        needs = "a ranking" if language == "dot" else "a ranking or weights"
+        raise PhonoError(f"there is no picture to write as {language.upper()}: that needs {needs}")
+    return _environment(language).get_template(template).render(report=report, drawing=drawing)
