@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import click
 import numpy as np
-from tables import print_table
 
 import phonolearn
 from phonolearn.cli.progress import showing_progress
 from phonolearn.simulation.sweeps import sweep
 from phonosolver import Ordering, Solution, Status, Support, get_backend
+from tables import print_table
 
 
 class Outcome(NamedTuple):

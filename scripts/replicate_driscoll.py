@@ -4,11 +4,11 @@
 from collections import Counter
 
 import click
-from tables import print_table
 
 from phonolearn.cli.progress import showing_progress
 from phonolearn.simulation.scores import TEST_FORMS
 from phonolearn.simulation.sweeps import Condition, rate, sweep
+from tables import print_table
 
 # Table (5): grammars found and grammars right of 15, and allomorph sets right of 78.
 PAPER = {"pmap": (12, 9, 53), "none": (7, 0, 34)}

@@ -5,12 +5,12 @@ import random
 from statistics import mean
 
 import click
-from tables import print_table
 
 import phonolearn
 from phonolearn.cli.progress import showing_progress
 from phonolearn.simulation.scores import score
 from phonolearn.simulation.sweeps import Condition, sweep
+from tables import print_table
 
 VARIANTS = {
     "200 words": {"words": 200},

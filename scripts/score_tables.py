@@ -16,12 +16,12 @@ from statistics import median
 from time import perf_counter
 
 import click
-from tables import print_table
 
 import phonolearn
 from phonolearn.cli.progress import showing_progress
 from phonolearn.learners.corpus import Corpus
 from phonolearn.simulation.sweeps import sweep
+from tables import print_table
 
 LARGE = 1000
 
@@ -146,8 +146,8 @@ def main(
     kinds = {row[0]: row[header.index("kind")] for row in manifest}
     paths = [
         p
-        for p in sorted(folder.glob(f"*{only}*.tsv"))
-        if not p.name.endswith(("gold.tsv", "manifest.tsv"))
+        for p in sorted(folder.glob("*.tsv"))
+        if only in p.name and not p.name.endswith(("gold.tsv", "manifest.tsv"))
     ]
     tasks = [
         (path, seed, alike)

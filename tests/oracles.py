@@ -9,6 +9,7 @@ from scipy.optimize import linprog
 from phonolearn.phonology.candidates import Candidate, Step
 from phonosolver.orderings import Ordering, ordering_rows
 from phonosolver.support import Support
+from phonosolver.tableaux import Tableaux
 
 
 @st.composite
@@ -73,3 +74,23 @@ def all_candidates(phonology, underlying):
                 yield (step, *steps)
 
     return [Candidate(underlying, steps) for steps in rest(0, 0)]
+
+
+@st.composite
+def tableaux(draw, names=None):
+    """Small tableaux, each with its first candidate as the winner."""
+    label = st.text("abc", min_size=1, max_size=4) if names is None else names
+    constraints = draw(st.lists(label, min_size=2, max_size=4, unique=True))
+    inputs = draw(st.lists(label, min_size=1, max_size=3, unique=True))
+    outputs = [draw(st.lists(label, min_size=2, max_size=4, unique=True)) for _ in inputs]
+    row = st.lists(st.integers(0, 2), min_size=len(constraints), max_size=len(constraints))
+    return Tableaux(
+        tuple(constraints),
+        tuple(inputs),
+        np.cumsum([0, *map(len, outputs)]),
+        tuple(output for some in outputs for output in some),
+        np.array([0.0 if n else 1.5 for some in outputs for n in range(len(some))]),
+        np.array([draw(row) for some in outputs for _ in some]),
+        frozenset(draw(st.lists(st.sampled_from(constraints)))),
+        orderings=(Ordering(*constraints[:2]),) * draw(st.booleans()),
+    )

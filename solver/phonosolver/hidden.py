@@ -105,7 +105,10 @@ class HiddenStructure:
             orderings = [item for item in items if isinstance(item, Ordering)]
             return self._branch(kept, orderings, frozenset())[0]
 
-        items = [*_blamed(errors, Solution(conflict=conflict)), *conflict.orderings]
+        items: list[Error | Ordering] = [
+            *_blamed(errors, Solution(conflict=conflict)),
+            *conflict.orderings,
+        ]
         return attempt(irreducible(items, lambda kept: attempt(kept).conflict is not None))
 
 

@@ -89,13 +89,14 @@ def _workbook(data: bytes, sheet: str | None) -> list[list[str]]:
         if data.startswith(b"PK"):
             parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
             limits.check("bytes in a file", sum(part.file_size for part in parts) // 4)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = book.sheet_names
         if sheet is not None and sheet not in names:
             raise PhonoError(f"there is no sheet '{sheet}'; the sheets are: {', '.join(names)}")
         # OTWorkplace keeps its violation tableaux in a sheet that ends in .vt.
         names = [sheet] if sheet else [name for name in names if name.endswith(".vt")] or names
-        filled = [found for found in map(book.get_sheet_by_name, names) if found.end]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        filled = [found for found in sheets if found.end]
         if len(filled) > 1:
             choices = ", ".join(found.name for found in filled)
             raise PhonoError(f"several sheets have data; choose one with --sheet: {choices}")

@@ -186,7 +186,9 @@ def format_otsoft(tableaux: Tableaux) -> str:
         for c in tableaux.candidates(n):
             frequency = np.format_float_positional(tableaux.frequencies[c], trim="-")
             marks = [str(count or "") for count in tableaux.violations[c].tolist()]
-            rows.append([form * (c == tableaux.starts[n]), tableaux.outputs[c], frequency, *marks])
+            rows.append(
+                ["" if c > tableaux.starts[n] else form, tableaux.outputs[c], frequency, *marks]
+            )
     return format_grid(rows)
 
 

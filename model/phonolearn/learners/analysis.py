@@ -149,7 +149,7 @@ class Analysis(Displayed):
     @cached_property
     def data(self) -> tuple[Datum, ...]:
         """The input-output pairs that the grammar must derive."""
-        inventory, data = self.phonology.inventory, {}
+        inventory, data = self.phonology.inventory, dict[Datum, None]()
         for word in self.words:
             if not word.exception:
                 output = inventory.read(word.surface)

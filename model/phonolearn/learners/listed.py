@@ -153,7 +153,9 @@ def weigh(tableaux: Tableaux, backend: Backend, *, whole: bool, seed: int) -> We
     if solution.grammar and tableaux.floor > 1:
         floor = Fraction(np.ceil(tableaux.floor) if whole else str(tableaux.floor))
         scale = floor / min(solution.grammar.values())
-        scaled = Weights({name: w * max(scale, 1) for name, w in solution.grammar.items()})
+        scaled = Weights(
+            {name: w * max(scale, Fraction(1)) for name, w in solution.grammar.items()}
+        )
         note = f"The weights are scaled up to the file's minimal weight of {tableaux.floor:g}."
         solution = replace(solution, grammar=scaled, notes=(*solution.notes, note))
     return Weighed(tableaux, solution)
@@ -212,13 +214,15 @@ def _left_out(tableaux: Tableaux) -> Iterator[str]:
 def _doubts(tableaux: Tableaux) -> Iterator[str]:
     yield from _left_out(tableaux)
     attested = np.bincount(tableaux.owners, tableaux.frequencies > 0)
-    if varying := [
-        f"{tableaux.inputs[n]} ({' ~ '.join(tableaux.outputs[c] for c in tableaux.candidates(n) if tableaux.frequencies[c])})"
-        for n in np.flatnonzero(attested > 1).tolist()
-    ]:
+    varying = []
+    for n in np.flatnonzero(attested > 1).tolist():
+        outputs = (tableaux.outputs[c] for c in tableaux.candidates(n) if tableaux.frequencies[c])
+        varying.append(f"{tableaux.inputs[n]} ({' ~ '.join(outputs)})")
+    if varying:
         yield (
-            f"Inputs with several attested outputs ({len(varying):,}): {some_of(varying)}. The most "
-            "frequent is the winner, and a tie has no grammar. To model variation, use weigh --maxent."
+            f"Inputs with several attested outputs ({len(varying):,}): {some_of(varying)}. The "
+            "most frequent is the winner, and a tie has no grammar. To model variation, use "
+            "weigh --maxent."
         )
     support = tableaux.support
     if alike := [str(support.pairs[n]) for n in np.flatnonzero(~support.differences.any(axis=1))]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
@@ -136,7 +136,7 @@ class Inventory:
         ends = [0, *(match.end() for match in pattern.finditer(text))]
         ends[-1] = len(text)
         cuts = [0, *(ends[n] for n in accumulate(lengths))]
-        return tuple(text[a:b].strip() for a, b in zip(cuts, cuts[1:]))
+        return tuple(text[a:b].strip() for a, b in pairwise(cuts))
 
     @cached_property
     def features(self) -> dict[str, Ints]:

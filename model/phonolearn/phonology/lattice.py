@@ -117,7 +117,8 @@ class Lattice:
         places = targets * words + word[:, None]
 
         def after(position: Ints, run: Ints | int) -> Exact:
-            return flat[((position * (self._run + 1) + run) * layer)[:, None] + places] + marked
+            layers = (position * (self._run + 1) + run) * layer
+            return np.asarray(flat[layers[:, None] + places] + marked)
 
         costs = np.full((len(word), 3 * size + 1), 3 * self._never, self._type)
         costs[:, :size] = self._change[word, at, :-1] + after(at + 1, 0)

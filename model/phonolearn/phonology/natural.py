@@ -35,10 +35,10 @@ def contrastive_features(inventory: Inventory) -> list[str]:
 
 @lru_cache(maxsize=4)
 def natural_classes(inventory: Inventory) -> NaturalClasses:
-    """Every class of up to three features, each single segment, and the word edge.
+    """Every class of up to three features, each single segment, the word edge, and {C #}.
 
     >>> natural_classes(Inventory(("a", "d", "t"))).names
-    ['[]', 'V', 'C', '[+voice]', '[-voice]', '[-syllabic +voice]', '#']
+    ['[]', 'V', 'C', '[+voice]', '[-voice]', '[-syllabic +voice]', '#', '{C #}']
     """
     width = len(inventory) + 2
     values = {
@@ -59,6 +59,8 @@ def natural_classes(inventory: Inventory) -> NaturalClasses:
         if classes.get(1 << n, ("", MOST_FEATURES))[1] == MOST_FEATURES:
             classes[1 << n] = symbol, MOST_FEATURES
     classes[1 << inventory.edge] = "#", 1
+    if consonants := values["-syllabic"]:
+        classes[consonants | 1 << inventory.edge] = "{C #}", 1
     grid = np.array([[members >> n & 1 for n in range(width)] for members in classes], bool)
     sizes = np.array([size for _, size in classes.values()], float)
     return NaturalClasses([name for name, _ in classes.values()], grid, sizes)

@@ -1,5 +1,6 @@
 """The P-Map (Steriade 2008): orderings of faithfulness constraints from perceptual distances."""
 
+import itertools
 from collections.abc import Mapping
 
 from phonolearn.phonology.batches import NOTHING
@@ -23,4 +24,4 @@ def orderings_from_distances(
         if found := [far for (a, b), far in distances.items() if marked[index[a], index[b]]]:
             levels.setdefault(min(found), []).append(phonology.names[column])
     steps = [levels[distance] for distance in sorted(levels)]
-    return [Ordering(h, low) for a, b in zip(steps, steps[1:]) for low in a for h in b]
+    return [Ordering(h, low) for a, b in itertools.pairwise(steps) for low in a for h in b]

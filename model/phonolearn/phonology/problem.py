@@ -120,8 +120,8 @@ def _decode(text: str) -> _File:
         for key in ("data", "orderings"):
             if key not in tables and isinstance(table.get(key), list):
                 tables[key] = table.pop(key)
-    for table, shape in ((tables, _File), (tables.get("gen"), _Gen)):
-        for key in table if isinstance(table, dict) else ():
+    for keys, shape in ((tables, _File), (tables.get("gen"), _Gen)):
+        for key in keys if isinstance(keys, dict) else ():
             if key not in shape.__struct_fields__:
                 at = re.search(rf"^\W*{re.escape(key)}\b", text, re.MULTILINE)
                 with located(f"line {text.count(chr(10), 0, at.end()) + 1}" if at else ""):

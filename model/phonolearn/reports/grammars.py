@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby
+from typing import Any
 
 import numpy as np
 
@@ -134,7 +135,7 @@ def _stars(count: int) -> str:
 
 
 def _columns(
-    names: Sequence[str], shown: np.ndarray, grammar: Grammar | None
+    names: Sequence[str], shown: Any, grammar: Grammar | None
 ) -> tuple[list[int], list[int]]:
     """The shown columns from the highest down, and the table columns where a stratum starts."""
     strata: Sequence[Sequence[str]] = [names]

@@ -41,9 +41,7 @@ def _environment(language: str) -> Environment:
             return value
         return _ESCAPES.get(language, str)(_CONTROL.sub(" ", value))
 
-    braces = ("<%", "%>", "<<", ">>", "<#", "#>") if language == "tex" else ()
-    return Environment(
-        *braces,
+    environment = Environment(
         loader=PackageLoader("phonolearn.reports"),
         autoescape=language not in _ESCAPES,
         finalize=finish,
@@ -52,6 +50,9 @@ def _environment(language: str) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    if language == "tex":  # LaTeX has its own use for braces
+        return environment.overlay("<%", "%>", "<<", ">>", "<#", "#>")
+    return environment
 
 
 def render(report: Report, template: str) -> str:

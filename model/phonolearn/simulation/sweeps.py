@@ -15,7 +15,8 @@ from phonolearn.simulation.scores import Score, score
 from phonosolver.backend import get_backend
 from phonosolver.progress import announce
 
-Task, Result = TypeVar("Task"), TypeVar("Result")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 
 def sweep(

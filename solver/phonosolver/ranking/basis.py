@@ -63,10 +63,11 @@ def skeletal_basis(graph: RankingGraph) -> list[Argument]:
             small.add(n, winners, [loser])
             grouped.setdefault(winners, {})[loser] = pair
     column = support.constraints.index
-    return [
-        Argument(winners, tuple(losers := sorted(found, key=column)), tuple(map(found.get, losers)))
-        for winners, found in sorted(grouped.items(), key=lambda item: list(map(column, item[0])))
-    ]
+    basis = []
+    for winners in sorted(grouped, key=lambda names: list(map(column, names))):
+        losers = tuple(sorted(grouped[winners], key=column))
+        basis.append(Argument(winners, losers, tuple(map(grouped[winners].get, losers))))
+    return basis
 
 
 def dispensable(graph: RankingGraph) -> list[str]:

@@ -33,7 +33,7 @@ class Choice:
 
     def active(self, names: list[str], rows: Ints) -> list[str]:
         """Those of `names` that prefer a winner of `rows`."""
-        prefers = dict(zip(self.support.constraints, (rows > 0).any(axis=0)))
+        prefers = dict(zip(self.support.constraints, np.count_nonzero(rows > 0, axis=0)))
         return [name for name in names if prefers[name]]
 
 

@@ -34,7 +34,8 @@ def minimize(
     [2.0, 1.0]
     """
     height, width = rows.shape
-    model = ortools.ModelBuilderHelper()
+    # The stubs of these classes give their arrays impossible shapes.
+    model: Any = ortools.ModelBuilderHelper()
     model.fill_model_from_sparse_data(
         np.full(width, floors, float),
         np.full(width, np.inf),
@@ -43,7 +44,7 @@ def minimize(
         np.full(height, np.inf),
         _sparse(rows),
     )
-    solver = ortools.ModelSolverHelper("scip" if whole else "glop")
+    solver: Any = ortools.ModelSolverHelper("scip" if whole else "glop")
     if whole:
         for variable in range(width):
             model.set_var_integrality(variable, True)

@@ -71,7 +71,7 @@ def _variants(
         for subset in subsets
         for sources in product(*(options[site] for site in subset))
     )
-    yield from islice(variants, _MOST_VARIANTS)  # type: ignore[arg-type]
+    yield from islice(variants, _MOST_VARIANTS)
     if next(variants, None):
         yield {site: options[site][0] for site in sites if site == _beside(site)}
 

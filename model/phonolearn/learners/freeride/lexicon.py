@@ -87,7 +87,8 @@ class Lexicon:
         form, output = self.data[word]
         morphemes, frozen, length = [], [], 0
         for n, morpheme in enumerate(form.morphemes):
-            side, new = _side(n, form), ()
+            side = _side(n, form)
+            new: Form = ()
             for position in range(-1, len(morpheme) + 1):
                 site = Site(morpheme, side, position)
                 if site in undecided:

@@ -112,9 +112,9 @@ def _morphemes(
     for far, (n, morpheme), context in product((False, True, False), enumerate(members), order):
         expected = sizes[context] * max(usual[morph] for morph in morpheme.values())
         alone = any(morphs[morph] in apart for morph in morpheme.values())
-        if context not in morpheme and expected >= _SURPRISE and not alone:
-            if (shared := stand_in(n, context, far)) is not None:
-                give(n, context, shared, guess=True)
+        wanting = context not in morpheme and expected >= _SURPRISE and not alone
+        if wanting and (shared := stand_in(n, context, far)) is not None:
+            give(n, context, shared, guess=True)
     for morph, context in np.argwhere((counts > 0) & ~real).tolist():
         owners[morphs[morph], context] = owners[
             morphs[morph], int(np.argmax(counts[morph] * real[morph]))

@@ -21,6 +21,7 @@ Row = tuple[tuple[int, Form], ...]
 
 _ROWS_A_COLUMN = 40
 _BITS_A_VARIANT = 4
+_BITS_A_CLASH = 6
 _MOST_PASSES = 8
 
 
@@ -46,8 +47,41 @@ def cut_table(rows: Sequence[Row], width: int, inventory: Inventory, aligner: Al
         if affixes == before:
             break
     stems = [cutter.stem(row, affixes) for row in rows]
+    _recut_sparse_rows(rows, stems)
     cells = [Cell(form, (c, n, c)) for n, row in enumerate(rows) for c, form in row]
     return Table(cells, ([prefix for prefix, _ in affixes], stems, [end for _, end in affixes]))
+
+
+def _recut_sparse_rows(rows: Sequence[Row], stems: list[Form]) -> None:
+    """Where a row has few forms, cut it as the other rows with such a stem are cut."""
+    morphs: dict[int, Counter[Affixes]] = defaultdict(Counter)
+    beside: Counter[tuple[int, str, Affixes, str]] = Counter()
+    for row, stem in zip(rows, stems):
+        for column, form in row if len(row) > 1 else ():
+            if found := _around(stem, form):
+                morphs[column][found] += 1
+                beside[column, stem[0] * bool(found[0]), found, stem[-1] * bool(found[1])] += 1
+
+    def likelihood(row: Row, stem: Form) -> float:
+        total = 1.0
+        for column, form in row:
+            prefix, suffix = found = _around(stem, form) or (("",), ("",))
+            key = column, stem[0] * bool(prefix), found, stem[-1] * bool(suffix)
+            total *= max(beside[key] - (len(row) > 1), 0) + morphs[column][found] / len(rows)
+        return total
+
+    fullest = max(map(len, rows))
+    for n, row in enumerate(rows):
+        if len(row) < fullest:
+            column, form = row[0]
+            cuts = (form[len(p) : len(form) - len(s)] for p, s in morphs[column])
+            stems[n] = max([stems[n], *filter(None, cuts)], key=partial(likelihood, row))
+
+
+def _around(stem: Form, form: Form) -> Affixes | None:
+    """What a word has before and after a stem, if it has the stem."""
+    at = next((n for n in range(len(form)) if form[n : n + len(stem)] == stem), None)
+    return None if at is None else (form[:at], form[at + len(stem) :])
 
 
 def reduplicating_columns(rows: Sequence[Row]) -> set[int]:
@@ -77,15 +111,11 @@ def _residues(rows: Sequence[Row], column: int) -> tuple[Counter[Form], Counter[
     for row in rows:
         word, others = dict(row)[column], [form for c, form in row if c != column]
         spans = ((at, at + n) for n in range(len(word), 0, -1) for at in range(len(word) - n + 1))
-        shared = (s for s in spans if all(_contains(form, word[s[0] : s[1]]) for form in others))
+        shared = (s for s in spans if all(_around(word[s[0] : s[1]], form) for form in others))
         if others and (span := next(shared, None)):
             found[0][word[: span[0]]] += 1
             found[1][word[span[1] :]] += 1
     return found
-
-
-def _contains(form: Form, part: Form) -> bool:
-    return any(form[at : at + len(part)] == part for at in range(len(form) - len(part) + 1))
 
 
 def _commonest(residues: Counter[Form]) -> Form:
@@ -131,6 +161,11 @@ class _Cutter:
         for row in rows:
             stem = self.stem(row, affixes)
             total += self._spelling(stem)
+            # No grammar gives two words from the same stem and affixes.
+            clashes = len({(affixes[c], form) for c, form in row}) - len(
+                {affixes[c] for c, _ in row}
+            )
+            total += _BITS_A_CLASH * clashes
             for column, form in row:
                 prefix, suffix = affixes[column]
                 at = 0

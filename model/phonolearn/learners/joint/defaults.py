@@ -55,14 +55,15 @@ def default_phonology(winners: Candidates, pmap: bool) -> Phonology:
     if fuses := bool((winners.slots[:, :, -1] < NOTHING).any()):
         names.append("Uniformity")
 
-    def violated(definition: str) -> bool:
-        return bool(Constraint(definition).compile(inventory).count(winners).any())
+    def violations(definition: str) -> int:
+        return int(Constraint(definition).compile(inventory).count(winners).sum())
 
     changed = [name for name in changed_features(winners) if name != "voice"]
-    if affixal := [name for name in changed if not violated(f"Ident({name}) in root")]:
+    if affixal := [name for name in changed if not violations(f"Ident({name}) in root")]:
         names.append(f"Ident({', '.join(affixal)}) in root")
-    if violated("Max") and not violated("Max in root"):
-        names.append("Max in root")
+    for general, inside in (("Max", "Max in root"), ("Dep", "Dep in root at medial")):
+        if violations(inside) <= violations(general) / 5:
+            names.append(inside)
     orderings = [Ordering(h, low) for h in _LOUDER for low in _VOICING if {h, low} <= set(names)]
     run = int((winners.slots[:, :, :-1] >= 0).sum(axis=2).max(initial=1))
     gen = Gen(coalesce=ANY if fuses else "", insertions=run)
@@ -102,7 +103,9 @@ def optional_faithfulness(winners: Candidates) -> dict[Constraint, float]:
         narrow = ("of V", "of C", "of [+sonorant]", "of [-sonorant]", "in affix", "/ _ V")
         costs |= dict.fromkeys((f"Ident({name}) {where}" for where in narrow), 5.0)
     classes = natural_classes(inventory)
-    simple = [name for name, size in zip(classes.names, classes.sizes) if size == 1 and name != "#"]
+    simple = [
+        name for name, size in zip(classes.names, classes.sizes) if size == 1 and "#" not in name
+    ]
     places = ("in root", "in affix", "at initial", "at final", "/ _ V", "/ V _")
     if (result == NOTHING).any():
         costs |= {f"Max({name})": 3.0 if name in "VC" else 6.0 for name in simple}

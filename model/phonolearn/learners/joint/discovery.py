@@ -26,12 +26,14 @@ from phonosolver.weights import glop
 BITS_AN_EXCEPTION = 11.0
 _BITS_A_CHANGE = 1.5
 """What it costs that a faithfulness constraint is violated at all."""
-_BITS_A_VIOLATION = 16.0
+_BITS_A_VIOLATION = 32.0
 """What it adds to a markedness constraint's cost if the average word violates it once."""
 _BITS_A_UNIT = 0.02
 _COLUMNS_A_ROUND, _ROWS_A_ROUND, _MOST_ROUNDS = 8, 150, 12
 _MOST_COLUMNS, _CHEAP = 70, 5.5
 """Past so many columns, the idle ones are set aside unless they are this cheap."""
+_MOST_NEIGHBOURS = 25_000
+_WORK_A_RUN = 4_000
 _MOST_ADDED = 12
 _MOST_POLISHED = 6
 _EAGERNESS = 4
@@ -64,7 +66,8 @@ class Discovery:
         self.base, self.winners, self.mass, self._pricer = base, winners, mass, pricer
         self.work = 50.0
         """The effort spent so far, at about a unit a millisecond."""
-        violated = base.violations(winners).any(axis=0)
+        self._deadline = 0.0
+        violated = np.count_nonzero(base.violations(winners), axis=0) > 0
         lower = {ordering.lower for ordering in base.orderings}
         self._idle = [
             n
@@ -85,13 +88,15 @@ class Discovery:
         self._disfavour = _BITS_A_VIOLATION * mass / mass.sum()
         self._loaded = np.zeros(0, bool)
         self._usable = np.zeros(0, bool)
-        self.add_losers(*neighbours(winners, moves))
+        near, owner = neighbours(winners, moves)
+        # Where nearly anything can change, a sample will do: exact search finds the rest.
+        kept = np.arange(0, len(near), len(near) // _MOST_NEIGHBOURS + 1)
+        self.add_losers(near.take(kept), owner[kept])
         active = [c for n, c in enumerate(base.constraints) if n not in self._idle]
         self._free = len(active)
         self._add_columns(dict.fromkeys(active, _BITS_A_UNIT))
         names = [constraint.name for constraint in active]
-        kept = [ordering for ordering in base.orderings if ordering.higher in names]
-        self._orderings = ordering_rows(names, kept)
+        self._orderings = ordering_rows(names, [o for o in base.orderings if o.higher in names])
         self._add_columns({c: bits for c, bits in offered.items() if c.name not in base.names})
         self._optimum = _Optimum(np.ones(self._free), np.zeros(len(winners)), np.zeros(0))
 
@@ -112,12 +117,13 @@ class Discovery:
     def run(self, start: Collection[Constraint] = (), *, growing: bool = True) -> None:
         """Add constraints to `start` while any pays, then drop those that explain too little."""
         kept = [n for n, c in enumerate(self._compiled) if n >= self._free and c in start]
+        self._deadline = self.work + _WORK_A_RUN
         if not growing:
             self._usable = np.isin(np.arange(len(self._bits)), kept)
             self._optimum = self._refit(self._optimum)
             return
         self._optimum = self._prune(self._grow(kept, 1))
-        if self.exceptions.any() and not start:
+        if self.exceptions.any() and not start and self.work < self._deadline:
             self._consider(self._used(self._optimum))
 
     def try_with(self, constraints: Mapping[Constraint, float]) -> None:
@@ -137,6 +143,7 @@ class Discovery:
         self, kept: list[int], banned: int | None = None, eagerness: float = _EAGERNESS
     ) -> None:
         """Grow from the `kept` columns with exceptions made dear, and adopt the result if cheaper."""
+        self._deadline = self.work + _WORK_A_RUN / 4
         other = self._prune(self._grow(kept, eagerness, banned))
         if self._cost(other) < self._cost(self._optimum) - _TOLERANCE:
             self._optimum = other
@@ -156,7 +163,7 @@ class Discovery:
             before, optimum = optimum, self._solve(costs(), prices)
             if self._usable.sum() > self._free + _MOST_COLUMNS:
                 self._usable = (optimum.weights > _TOLERANCE) | (costs() < _CHEAP)
-            if optimum.objective > 0.995 * before.objective:
+            if optimum.objective > 0.995 * before.objective or self.work > self._deadline:
                 break
         # A sum of weights favours many small ones. Reweighting brings it closer to a count.
         for _ in range(2 if len(self._used(optimum)) > 1 else 0):
@@ -167,7 +174,10 @@ class Discovery:
     def _prune(self, optimum: _Optimum) -> _Optimum:
         """Drop the constraints that no word needs, then those that too few words need."""
         self._usable = optimum.weights > _TOLERANCE
-        optimum, losses = self._refit(optimum), {}
+        # Far more constraints than a grammar may keep: start from those that carry most weight.
+        crowd = sorted(self._used(optimum), key=lambda column: -optimum.weights[column])
+        self._usable[crowd[2 * _MOST_ADDED :]] = False
+        optimum, losses = self._refit(optimum), dict[int, float]()
         for lossless in (True, False):
             for column in self._used(optimum):
                 if not lossless and losses.get(column, 0) > 3 * self._bits[column]:
@@ -227,7 +237,8 @@ class Discovery:
         forms = [self.winners.inputs.forms[word] for word in self.winners.words.tolist()]
         stems = [form.morphemes[form.root] for form in forms]
         lost = np.flatnonzero((without.slack > _TOLERANCE) & (optimum.slack <= _TOLERANCE))
-        few = min(len(set(stems)) // 10, max(1, (self._bits[column] - 8) // 2.5))
+        count = len(set(stems))
+        few = min(count // 10, max(1, count // 40, (self._bits[column] - 8) // 2.5))
         return len({stems[n] for n in lost}) <= few and not self._is_faithfulness(column)
 
     def _is_faithfulness(self, column: int) -> bool:
@@ -256,7 +267,7 @@ class Discovery:
             matrix[: len(rows), : len(columns)] = self._differences[np.ix_(rows, columns)]
             matrix[len(rows) :, : len(columns)] = orderings
             matrix[np.arange(len(rows)), len(columns) + which] = 1
-            self.work += 1 + len(rows) * len(columns) / 4000
+            self.work += 1 + len(rows) * len(columns) / 3000 + self._differences.size / 2e6
             floors = np.arange(matrix.shape[1]) < self._free
             objective = np.append(costs[columns], prices[words])
             found = glop.minimize(objective, matrix, 1, floors)

@@ -30,7 +30,7 @@ _TRIALS_A_GROUP = 3
 _MOST_CHECKS = 12
 _WORK_ON_HYPOTHESES, _WORK_IN_ALL = 8_000, 18_000
 """Budgets in units of `Discovery.work`. A clock would make the result depend on the machine."""
-_FULL_WEIGHT_WORDS = 400
+_FULL_WEIGHT_WORDS = 240
 """In a larger table a constraint must explain the same share of the words, not the same number."""
 _BITS_A_DOUBT = 1.0
 _BITS_A_DEFAULT = 3.0
@@ -91,10 +91,7 @@ class Induction:
 
     def run(self) -> tuple[Hypothesis, Phonology, Weights]:
         """The best hypothesis, and a grammar for it that has met all candidates."""
-        best = self._trial(self._guess, False, self._sample)
-        if self._settings.given is None and self._can_fuse(best):
-            best = _cheaper(best, self._trial(self._guess, True, self._sample))
-        best = self._certify(self._improve(best))
+        best = self._certify(self._improve(self._judge(self._guess)))
         return best.hypothesis, *best.discovery.grammar()
 
     def _improve(self, best: Trial) -> Trial:
@@ -106,7 +103,8 @@ class Induction:
             if any(map(sampled.intersection, found.values()))
         ]
         tried = {tuple(map(best.hypothesis.get, visible))}
-        for group in lexicon.groups():
+        # Twice through, since one group's best choice can depend on a later group's.
+        for group in lexicon.groups() * 2:
             failing = best.discovery.exceptions.any()
             if not failing and set(best.discovery.added) <= set(defaults.MARKEDNESS):
                 break
@@ -125,9 +123,15 @@ class Induction:
                     announce("Choosing underlying forms", len(tried), _MOST_TRIALS)
                     tried.add(key)
                     start = best.discovery.added if len(self._cells) > _SAMPLE else ()
-                    trial = self._trial(hypothesis, best.fusing, self._sample, start)
-                    best = _cheaper(best, trial)
+                    best = _cheaper(best, self._judge(hypothesis, start))
         return best
+
+    def _judge(self, hypothesis: Hypothesis, start: Collection[Constraint] = ()) -> Trial:
+        """A hypothesis on the sample, with coalescence if there are signs of it and it is cheaper."""
+        trial = self._trial(hypothesis, False, self._sample, start)
+        if self._settings.given is None and self._can_fuse(trial):
+            return _cheaper(trial, self._trial(hypothesis, True, self._sample, start))
+        return trial
 
     @property
     def _work(self) -> float:
@@ -257,7 +261,7 @@ class Induction:
         everyone, sampled = Counter(self._strata.values()), Counter(self._strata[n] for n in cells)
         shares = [everyone[self._strata[n]] / sampled[self._strata[n]] for n in cells]
         guesses = np.array([self._cells[n].guess for n in cells], bool)
-        return np.array(shares) * self._scale * np.where(guesses, 0.1, 1)
+        return np.multiply(shares, self._scale * np.where(guesses, 0.1, 1))
 
     @staticmethod
     def _datum(candidate: Candidate) -> Datum:

@@ -6,7 +6,6 @@ word to word is an alternation, and a hypothesis says which of them is underlyin
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,6 +46,9 @@ class Lexicon:
         for n, filled in enumerate(self._filled):
             for slot in self._word_slots(n):
                 variants[slot].setdefault(filled.get(slot, ""), []).append(n)
+        for slot, found in variants.items():
+            if slot.offset:  # extra material may have been inserted, even if every form has it
+                found.setdefault("", [])
         self._fixed = {slot: next(iter(v)) for slot, v in variants.items() if len(v) == 1}
         self.variants = {slot: found for slot, found in variants.items() if len(found) > 1}
         """For each alternating slot, the cells in which each segment fills it."""
@@ -117,23 +119,35 @@ class Lexicon:
             cells[n].column for s in group for ns in self.variants[s].values() for n in ns
         )
 
-        def by(prefer: Mapping[str, bool] | tuple[int, int]) -> dict[Slot, str]:
-            def wanted(slot: Slot, value: str) -> bool:
-                if isinstance(prefer, tuple):
-                    return any(cells[n].column == prefer for n in self.variants[slot][value])
-                return prefer.get(value, False)
+        options = {slot: self._options(slot) for slot in group}
 
-            return {s: max(self._options(s), key=partial(wanted, s)) for s in group}
+        def by_segment(wanted: Mapping[str, bool]) -> dict[Slot, str]:
+            return {slot: max(options[slot], key=lambda v: wanted.get(v, False)) for slot in group}
+
+        def by_cell(column: tuple[int, int]) -> dict[Slot, str]:
+            shown = {
+                slot: value
+                for slot in group
+                for value, found in self.variants[slot].items()
+                if any(cells[n].column == column for n in found)
+            }
+            # A stem that lacks this cell follows the stems that have it and alternate alike.
+            votes = Counter((frozenset(options[slot]), value) for slot, value in shown.items())
+            guesses = {
+                slot: max(found, key=lambda value: votes[frozenset(found), value])
+                for slot, found in options.items()
+            }
+            return guesses | shown
 
         changing = Counter(name for slot in group for name in self._changing(slot))
-        rules: list[Mapping[str, bool] | tuple[int, int]] = [{"": True}, dict.fromkeys(index, True)]
-        rules += [column for column, _ in columns.most_common(12)]
-        rules += [
-            dict(zip(index, (self._features[name] == sign).tolist()))
+        choices = [by_segment({"": True}), by_segment(dict.fromkeys(index, True))]
+        choices += [by_cell(column) for column, _ in columns.most_common(12)]
+        choices += [
+            by_segment(dict(zip(index, (self._features[name] == sign).tolist())))
             for name, _ in changing.most_common(4)
             for sign in (1, -1)
         ]
-        return list({tuple(choice.values()): choice for choice in map(by, rules)}.values())
+        return list({tuple(choice.values()): choice for choice in choices}.values())
 
     def doubt(self, choice: Hypothesis) -> tuple[float, int]:
         """The changes that these values need although no phonotactic gap asks for them, and all.
@@ -201,7 +215,7 @@ class Lexicon:
             for side in (PREFIX, STEM, SUFFIX)
             for at in range(len(parts[side]))
         ]
-        filled, extra, at = {}, list[str](), 0
+        filled, extra, at = dict[Slot, str](), list[str](), 0
         for shaped, segment in (*aligner.align(sum(parts, ()), cell.form)[1], ("#", "")):
             if not shaped:
                 extra.append(segment)

@@ -113,9 +113,10 @@ def _slips(
         regular = [p for p in found if uses[_stem(p)] > 1 and _column(p.input) in columns]
         if regular:
             for word in (w for key in _remainders(output) for w in wanted.get(key, ())):
-                if _is_slip(word, output) and (word not in derived or output not in derived):
-                    if word not in meant or meant[word].output in derived:
-                        meant[word] = regular[0]
+                # A word that was heard anyway is a poor guess at what another was meant to be.
+                better = word not in meant or meant[word].output in derived
+                if better and _is_slip(word, output) and not {word, output} <= derived.keys():
+                    meant[word] = regular[0]
     return meant
 
 

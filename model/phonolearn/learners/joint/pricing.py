@@ -106,7 +106,7 @@ class Pricer:
         shape = (len(tier.visible),) * length
         codes = np.ravel_multi_index([text[starts + k] for k in range(length)], shape)
         distinct, which = np.unique(codes, return_inverse=True)
-        values = np.bincount(which, weights[owner[starts]])
+        values = np.bincount(which, weights[owner[starts]]).astype(float)
         kept = np.abs(values) > 1e-6
         return np.array(np.unravel_index(distinct[kept], shape)).T, values[kept]
 
@@ -129,7 +129,7 @@ class Pricer:
         best = {tuple(chosen[n].tolist()): n for n in np.argsort(bits - gains, kind="stable")}
         for classes, n in list(best.items())[:2]:
             names = [self._classes.names[c] for c in classes]
-            joiner = "" if all(name[0] in "[#VC" for name in names) else " "
+            joiner = "" if all(name[0] in "[{#VC" for name in names) else " "
             yield joiner.join(names), float(gains[n]), float(bits[n])
 
     def _tightest(self, symbols: Bools) -> int:

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import expm1, inf, log2
+from statistics import fmean
 from typing import Self
 
 from phonolearn.phonology.inventory import Form, Inventory
@@ -19,6 +20,7 @@ _LONGEST_SUFFIX = 10
 _MOST_SUFFIXES = 400
 _MOST_ROUNDS = 12
 _MOST_OPEN = 3
+_DENSITY = 0.2
 _HIGHEST_RATE = 0.95
 _SKELETON_CONTEXT = 3
 _KINDS = 4
@@ -51,11 +53,12 @@ def segment(forms: Iterable[Form], inventory: Inventory) -> dict[Form, Cut]:
     kinds = {letters[symbol]: kind for symbol, kind in broad_classes(inventory).items()}
     words = {"".join(map(letters.__getitem__, form)): form for form in set(forms)}
     sides = [_Model(words, kinds, direction) for direction in (1, -1)]
-    first = min(side.bits for side in sides)
-    outer = min((s.fit() for s in sides if s.bits < 1.1 * first), key=lambda side: side.bits)
+    outer, other = sorted(sides, key=lambda side: side.bits)
+    if other.bits < 1.1 * outer.bits or outer.fit().is_inside_out():
+        outer = min(outer.fit(), other.fit(), key=lambda side: (side.is_inside_out(), side.bits))
     stems = {word: outer.stem(word) for word in words}
     inner = _Model(set(stems.values()), kinds, -outer.direction)
-    both_sides = inner.shares_most_stems() and inner.fit().shares_most_stems()
+    both_sides = inner.is_paradigmatic(0) and inner.fit().is_paradigmatic(_DENSITY)
     cuts = {}
     for word, form in sorted(words.items()):
         affixes = [len(word) - len(stems[word]), 0]
@@ -137,16 +140,43 @@ class _Model:
             changed = sum(before[word] != stem for word, stem in self._stems.items())
             if turn and not useless and changed <= len(before) / 2000:
                 break
+        self._release_stem_edges()
         return self
 
     def stem(self, word: str) -> str:
         """A word's stem."""
         return self._stems[word[:: self.direction]][:: self.direction]
 
-    def shares_most_stems(self) -> bool:
-        """Whether affixes on this side are the rule, and not a few derivations."""
+    def is_paradigmatic(self, density: float) -> bool:
+        """Whether most words share a stem, and fill this share of the table: not just rhymes."""
         uses = Counter(self._stems.values())
-        return sum(n for n in uses.values() if n > 1) > 0.6 * len(self.words) and len(uses) > 3
+        shared = sum(n for n in uses.values() if n > 1) > 0.6 * len(self.words)
+        return (
+            shared and len(uses) > 3 and len(self.words) >= density * len(uses) * len(self.present)
+        )
+
+    def is_inside_out(self) -> bool:
+        """Whether the suffixes are both more and longer than the stems, and so really the stems."""
+        stems, suffixes = map(set, zip(*self._parses()))
+        return len(suffixes) > len(stems) and fmean(map(len, suffixes)) > fmean(map(len, stems))
+
+    def _release_stem_edges(self) -> None:
+        """Give back a stem's last segment where it went to the suffixes because it alternates.
+
+        Such suffixes are a segment plus a commoner suffix, and their stems take no other kind.
+        """
+        counts, taken = Counter(suffix for _, suffix in self._parses()), defaultdict(list)
+        for stem, suffix in self._parses():
+            taken[stem].append(suffix)
+        compound = {s for s in counts if s and counts[s[1:]] >= 2 * counts[s]}
+        paradigms = [suffixes for suffixes in taken.values() if len(suffixes) > 1]
+        uses = Counter(suffix for suffixes in paradigms for suffix in suffixes)
+        pure = Counter(
+            s for suffixes in paradigms if compound.issuperset(suffixes) for s in suffixes
+        )
+        for word, stem in self._stems.items():
+            if pure[suffix := word[len(stem) :]] > 0.8 * uses[suffix]:
+                self._stems[word] = word[: len(stem) + 1]
 
     def _parses(self) -> list[tuple[str, str]]:
         return [(stem, word[len(stem) :]) for word, stem in self._stems.items()]
@@ -164,7 +194,13 @@ class _Model:
         for word in self.words:
             for cut in range(max(len(word) - _LONGEST_SUFFIX, 1), len(word) + 1):
                 endings[word[:cut]].append(word[cut:])
-        forks = {stem: ends for stem, ends in endings.items() if ends[0][:1] != ends[-1][:1]}
+        # A string that begins very many words is a prefix, and what follows it no suffix.
+        most = max(12, 2.5 * len(self.words) ** 0.5)
+        forks = {
+            stem: ends
+            for stem, ends in endings.items()
+            if ends[0][:1] != ends[-1][:1] and len(ends) <= most
+        }
         counts = Counter(ending for ends in forks.values() for ending in ends)
         common = {ending for ending, n in counts.most_common(_MOST_SUFFIXES) if n > 1}
         kept = {stem: [end for end in ends if end in common] for stem, ends in forks.items()}

@@ -1,5 +1,6 @@
 """Driscoll's section 2.2: longest common prefixes, pruning and signatures."""
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from os.path import commonprefix
@@ -23,7 +24,7 @@ def segment(forms: Sequence[Form]) -> Segmentation:
     ['i', 'ra']
     """
     words = sorted(set(forms))
-    shared = [0, *(len(commonprefix(pair)) for pair in zip(words, words[1:])), 0]
+    shared = [0, *(len(commonprefix(pair)) for pair in itertools.pairwise(words)), 0]
     proposed = {word: max(shared[n : n + 2]) for n, word in enumerate(words)}
     stems = {word[:cut] for word, cut in proposed.items() if cut}
     suffixes = {word[cut:] for word, cut in proposed.items() if cut}

@@ -1,0 +1,264 @@
+import json
+import tempfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import phonolearn
+from oracles import tableaux
+from phonolearn import PhonoError, read_tableaux, read_words
+from phonolearn.formats import praat
+
+TABLE = [
+    ["gloss", "sg", "pl"],
+    ["wheel", "rat", "rada"],
+    ["cat", "kot", ""],
+    ["bread", "xleːp", "xleːba"],
+]
+OTSOFT = [
+    ["", "", "", "*Coda", "Max"],
+    ["", "", "", "*Cod", "Mx"],
+    ["paʃ", "pa", "0.5", "", "1"],
+    ["", "paʃ", "", "2", ""],
+]
+
+
+def text(rows, delimiter="\t", ending="\n"):
+    return "".join(delimiter.join(row) + ending for row in rows)
+
+
+def workbook(rows, path):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append([float(cell) if cell[:1].isdigit() else cell or None for cell in row])
+    book.save(path)
+
+
+SAVED_AS = {
+    "commas": lambda rows, path: path.write_text(text(rows, ","), "utf-8"),
+    "semicolons and decimal commas": lambda rows, path: path.write_text(
+        text(rows, ";").replace("0.5", "0,5"), "utf-8-sig"
+    ),
+    "utf-16": lambda rows, path: path.write_bytes(text(rows, ending="\r\n").encode("utf-16")),
+    "old line ends": lambda rows, path: path.write_bytes(text(rows, ending="\r").encode()),
+    "title and empty rows": lambda rows, path: path.write_text(
+        "My data, 2nd try\n\n" + text(rows, ending="\n\t\n"), "utf-8"
+    ),
+    "stray spaces": lambda rows, path: path.write_text(text(rows, " \t ", " \t\n"), "utf-8"),
+    "quoted": lambda rows, path: path.write_text(
+        text([[f'"{c}"' for c in r] for r in rows], ","), "utf-8"
+    ),
+    "workbook": workbook,
+}
+
+
+def contents(t):
+    arrays = t.starts.tolist(), t.frequencies.tolist(), t.violations.tolist()
+    return t.constraints, t.inputs, t.outputs, t.faithfulness, t.orderings, *arrays
+
+
+def read(reader, tmp_path, written, name="file.txt"):
+    (tmp_path / name).write_text(written, "utf-8")
+    return reader(tmp_path / name)
+
+
+def cells(corpus):
+    return [
+        (e.text, e.row, None if e.column is None else corpus.cells[e.column])
+        for e in corpus.entries
+    ]
+
+
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_a_file_as_people_save_it_gives_the_clean_result(way, tmp_path):
+    SAVED_AS[way](TABLE, tmp_path / "words")
+    SAVED_AS[way](OTSOFT, tmp_path / "tableaux")
+    assert cells(read_words(tmp_path / "words")) == cells(read(read_words, tmp_path, text(TABLE)))
+    assert contents(read_tableaux(tmp_path / "tableaux")) == contents(
+        read(read_tableaux, tmp_path, text(OTSOFT))
+    )
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "rat\nrada\n",
+        "Word\nrat\nrada",
+        "rat\t3\nrada\t12\n",
+        "rat 3\nrada 12",
+        "WORD,Count\nrat,3\nrada,1",
+        "rat\nrada\t4",
+        "ipa;gloss\nrat;wheel\nrada;wheels",
+        "# my list\nrat\nrada",
+    ],
+)
+def test_word_lists(written, tmp_path):
+    assert cells(read(read_words, tmp_path, written)) == [("rat", None, None), ("rada", None, None)]
+
+
+def test_long_tables(tmp_path):
+    paralex = "form_id,lexeme,cell,phon_form\n1,x,sg,r a t\n2,x,pl,r a d a\n3,x,pl,r a d i\n4,y,sg,#DEF#\n"
+    assert cells(read(read_words, tmp_path, paralex)) == [
+        ("r a t", 0, "sg"),
+        ("r a d a", 0, "pl"),
+        ("r a d i", 0, "pl"),
+    ]
+    unimorph = "rad\trat\tN;SG\nrad\trada\tN;GEN;SG\n"
+    assert cells(read(read_words, tmp_path, unimorph)) == [
+        ("rat", 0, "N;SG"),
+        ("rada", 0, "N;GEN;SG"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Input,Output,Frequency,*Coda,Max\npaʃ,pa,0.5,NA,1\npaʃ,paʃ,0,2,0\n",
+        "Title\n\t\t\t*Coda\tMax\npaʃ\tpa\t.5\t\t*\n \tpaʃ\t\t**!\n",
+        "/** OT-Help\n" + text(OTSOFT) + "[end of tableaux]\n[minimal weight]\t1\n",
+    ],
+)
+def test_other_layouts_of_tableaux(written, tmp_path):
+    assert contents(read(read_tableaux, tmp_path, written)) == contents(
+        read(read_tableaux, tmp_path, text(OTSOFT))
+    )
+
+
+def test_an_old_praat_grammar():
+    old = '"ooTextFile"\n"OTGrammar"\n2 constraints\n"A" 1 2 ! "x"\n"B""" 3 4\n1\n2 1\n1\ninput [1]: "i" 1 "o" 5 6'
+    found = praat.parse_grammar(old)
+    assert (found.constraints, found.orderings, found.violations.tolist()) == (
+        ("A", 'B"'),
+        (('B"', "A"),),
+        [[5, 6]],
+    )
+
+
+@pytest.mark.parametrize(
+    ("reader", "written", "message"),
+    [
+        (read_words, "", "line 1: the file is empty"),
+        (read_words, "rat\trada\nkot\tkota\ndur\tdura\n", "line 1 holds words; add a header"),
+        (read_words, "sg\tpl\nrat\trada\tradu\n", "line 2: column 3 has a word but no header"),
+        (
+            read_tableaux,
+            text(OTSOFT).replace("\t2\t", "\ttwo\t"),
+            r"line 4, column 4 \(\*Coda\): 'two' is not a count",
+        ),
+        (
+            read_tableaux,
+            text(OTSOFT).replace("0.5", "1,500"),
+            "line 3, column 3.*thousands or decimals",
+        ),
+        (
+            read_tableaux,
+            "/a/,,*X,*Y\na,1,,*\n/b/,,*X,*Y\nb,1,*,\n/c/,,*X,*Y\n",
+            "a block for each input",
+        ),
+        (read_tableaux, text(OTSOFT).replace("Max", "*Coda"), "two constraints are named"),
+        (phonolearn.load, '{"format": 2}', "needs a newer phonolearn"),
+    ],
+)
+def test_what_cannot_be_read_is_explained(reader, written, message, tmp_path):
+    with pytest.raises(PhonoError, match=message):
+        read(reader, tmp_path, written)
+
+
+def test_another_encoding_must_be_named(tmp_path):
+    (tmp_path / "old.txt").write_bytes("sot\nsøta\n".encode("cp1252"))
+    with pytest.raises(PhonoError, match=r"line 2.*--encoding"):
+        read_words(tmp_path / "old.txt")
+    assert read_words(tmp_path / "old.txt", "windows-1252").texts == ("sot", "søta")
+
+
+def test_a_feature_chart_overrides_hayes(tmp_path):
+    (tmp_path / "chart.csv").write_text(",Syllabic,Tense\nA,+,+\nt,-,0\n", "utf-8")
+    problem = read(
+        phonolearn.read_problem, tmp_path, 'chart = "chart.csv"\ndata = ["tA"]', "p.toml"
+    )
+    inventory = problem.phonology.inventory
+    assert dict(zip(inventory.symbols, inventory.features["tense"])) == {"A": 1, "t": -1}
+
+
+@pytest.mark.parametrize("name", ["t.txt", "t.OTGrammar"])
+@given(tableaux(st.from_regex(r'[a-cʃ*=+][a-c ",;<%]{0,3}[a-c"]', fullmatch=True)))
+def test_writing_and_reading_changes_nothing(name, original):
+    with tempfile.TemporaryDirectory() as folder:
+        written = phonolearn.save(original, Path(folder, name))
+        apriori = next((path for path in written if "apriori" in path.name), None)
+        assert contents(read_tableaux(written[0], apriori=apriori)) == contents(original)
+
+
+def test_an_analysis_is_written_with_the_rivals_that_decide_it(tmp_path):
+    phonolearn.save(phonolearn.fit("sanskrit", backend="bcd"), tmp_path / "s.OTGrammar")
+    ranked = phonolearn.rank(tmp_path / "s.OTGrammar", algorithm="bcd")
+    assert ranked.strata == phonolearn.fit("sanskrit", backend="bcd").strata
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: phonolearn.learn(phonolearn.generate(2, stems=30).words),
+        lambda: phonolearn.learn(
+            phonolearn.generate(1).words, learner="reference", backend="sampler"
+        ),
+        lambda: phonolearn.freeride("arabic"),
+    ],
+)
+def test_a_saved_analysis_opens_whole(make, tmp_path):
+    analysis = make()
+    loaded = phonolearn.load(phonolearn.save(analysis, tmp_path / "a.json")[0])
+    assert phonolearn.to_json(loaded) == phonolearn.to_json(analysis)
+    assert (loaded.grammar, loaded.words, str(loaded)) == (
+        analysis.grammar,
+        analysis.words,
+        str(analysis),
+    )
+    before, after = (
+        phonolearn.to_json(phonolearn.predict(a, "kat-ta")) for a in (analysis, loaded)
+    )
+    assert before == after
+
+
+FORMAT_1 = Path(__file__).with_name("format1.json")
+
+
+def test_a_file_of_format_1_still_opens():
+    analysis = phonolearn.load(FORMAT_1)
+    assert analysis.predict("bai") == "beː"
+    assert phonolearn.to_json(analysis).items() >= json.loads(FORMAT_1.read_text("utf-8")).items()
+
+
+def grammar_text():
+    with tempfile.TemporaryDirectory() as folder:
+        return praat.format_grammar(read(read_tableaux, Path(folder), text(OTSOFT)))
+
+
+WHOLE = {
+    "words": (lambda path: phonolearn.learn(path), text(TABLE)),
+    "tableaux": (phonolearn.typology, text(OTSOFT)),
+    "praat": (phonolearn.typology, grammar_text()),
+    "problem": (phonolearn.fit, phonolearn.examples("sanskrit")),
+    "saved": (lambda path: phonolearn.load(path).predict("ba"), FORMAT_1.read_text("utf-8")),
+}
+damage = st.tuples(
+    st.floats(0, 1), st.integers(0, 9), st.text('\t\n,;"[]{}()#*+-=/_!09aʃː\u0361 ', max_size=3)
+)
+
+
+@pytest.mark.parametrize("kind", WHOLE)
+@given(st.lists(damage, min_size=1, max_size=3))
+def test_broken_input_gets_an_error_and_no_traceback(kind, damages):
+    use, written = WHOLE[kind]
+    for share, length, new in damages:
+        at = int(share * len(written))
+        written = written[:at] + new + written[at + length :]
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            message = str(read(use, Path(folder), written))
+        except PhonoError as error:
+            message = str(error)
+    assert message

@@ -1,0 +1,83 @@
+import pytest
+
+import phonolearn
+from phonolearn.learners.reference.gen import training_candidates
+from phonolearn.learners.reference.learner import paper_phonology
+from phonolearn.phonology.candidates import Candidate, Step, Underlying
+from phonolearn.phonology.inventory import Inventory
+from phonolearn.simulation.scores import score
+from phonolearn.simulation.sweeps import Condition, sweep
+
+INVENTORY = Inventory(tuple("aoptkbdgsznr"))
+STEMS = ["rob", "sakep", "gon", "vinaf", "suma", "dig", "mok", "tero"]
+
+
+@pytest.mark.parametrize("suffix", ["d", "t"])
+def test_examples_1_and_7(suffix):
+    language = phonolearn.generate()
+    words = [language.word(tuple(stem), (suffix,)).surface for stem in ("kazap", "rikev", "suma")]
+    assert words == ["kazapta", "rikevda", "sumat"]
+
+
+def test_example_3():
+    steps = (*(Step(1, segment) for segment in "kobd"), Step(0, "a"))
+    winner = Candidate(Underlying((tuple("kob"), ("t",))), steps)
+    outputs = ["".join(c.output) for c in training_candidates(winner, INVENTORY)]
+    assert outputs[0] == "kobda"
+    assert sorted(outputs) == sorted(["kobt", "kobda", "kobd", "kob", "gobd", "kopt", "gobt"])
+
+
+@pytest.mark.parametrize(
+    ("source", "result", "violated"),
+    [
+        ("d", "n", "IdSon IdNas"),
+        ("d", "r", "IdSon IdCont"),
+        ("z", "n", "IdSon IdNas IdCont"),
+        ("z", "r", "IdSon"),
+    ],
+)
+def test_example_8(source, result, violated):
+    phonology = paper_phonology(INVENTORY)
+    marks = phonology.violations([Candidate(Underlying(((source,),)), (Step(1, result),))])[0]
+    assert len(phonology.names) == 13
+    assert [name for name, n in zip(phonology.names, marks) if n] == violated.split()
+
+
+@pytest.mark.parametrize("backend", ["lp", "sampler"])
+def test_only_the_unbiased_learner_groups_ta_with_na(backend):
+    words = [s + e for s in STEMS for e in ("i", "um", "na" if s[-1] in "bg" else "ta")]
+    unbiased = phonolearn.learn(words, learner="reference", backend=backend, bias="none")
+    assert ("na", "ta") in [affix.allomorphs for affix in unbiased.affixes]
+    biased = phonolearn.learn(words, learner="reference", backend=backend)
+    assert all(len(affix.allomorphs) == 1 for affix in biased.affixes)
+    (rejection,) = biased.rejected
+    expected = "The fixed orderings require Id" if backend == "lp" else "None of 50,000"
+    assert rejection.hypothesis == "-na ~ -ta" and expected in " ".join(rejection.reasons)
+
+
+@pytest.mark.parametrize("backend", ["lp", phonolearn.Sampler()])
+def test_a_null_suffix_is_no_obstacle(backend):
+    words = [s + e for s in STEMS for e in ("", "ing", "s" if s[-1] in "pfk" else "z")]
+    analysis = phonolearn.learn(words, learner="reference", backend=backend)
+    assert analysis.status == "solved"
+    assert ("z", ("s", "z")) in [(a.underlying, a.allomorphs) for a in analysis.affixes]
+
+
+def test_a_sampler_that_runs_out_gives_up():
+    assert phonolearn.fit("voicing", backend=phonolearn.Sampler(20)).status == "gave_up"
+
+
+def test_generated_languages_have_the_papers_shape():
+    language = phonolearn.generate(3)
+    assert (len(language.stems), len(language.affixes), len(set(language.pairs))) == (100, 10, 500)
+    assert [set(pair) <= set(language.affixes) for pair in language.decoys] == [True, True]
+    assert phonolearn.generate(3, prefixes=True).words == [word[::-1] for word in language.words]
+
+
+def test_a_sweep_does_not_depend_on_its_workers():
+    one, two = ([s for s, _ in sweep(Condition("reference"), range(3), n)] for n in (1, 2))
+    assert one == two
+    language = phonolearn.generate(0)
+    assert one[0] == score(
+        language, phonolearn.learn(language.words, learner="reference"), thorough=False
+    )

@@ -1,0 +1,54 @@
+import numpy as np
+from hypothesis import assume, given
+
+from oracles import all_rows, problems, total_orders
+from phonosolver import Demotion, Ranking, RankingGraph, Support, skeletal_basis
+from phonosolver.ranking.basis import dispensable
+from phonosolver.ranking.biases import low_faithfulness
+
+
+@given(problems())
+def test_must_dominate_agrees_with_all_total_orders(problem):
+    orders, graph = total_orders(all_rows(*problem)), RankingGraph(*problem)
+    assert bool(orders) == (graph.conflict() is None)
+    names = problem[0].constraints
+    for a, higher in enumerate(names if orders else ()):
+        for b, lower in enumerate(names):
+            always = all(order.index(a) < order.index(b) for order in orders)
+            assert graph.must_dominate(higher, lower) == always
+            if reason := graph.because(higher, lower):
+                enough = total_orders(all_rows(reason.support, reason.orderings))
+                assert all(order.index(a) < order.index(b) for order in enough)
+
+
+@given(problems(most_pairs=5))
+def test_the_basis_admits_exactly_the_rankings_of_the_data_with_nothing_to_spare(problem):
+    orders, names = total_orders(all_rows(*problem)), problem[0].constraints
+    assume(orders)
+    basis = skeletal_basis(RankingGraph(*problem))
+    rows = [
+        [(name in winners) - (name == loser) for name in names]
+        for winners, losers, _ in basis
+        for loser in losers
+    ]
+    rows = np.array(rows, int).reshape(-1, len(names))
+    assert total_orders(rows) == orders
+    assert all(total_orders(np.delete(rows, n, axis=0)) != orders for n in range(len(rows)))
+
+
+@given(problems())
+def test_a_constraint_is_dispensable_if_a_ranking_exists_without_it(problem):
+    support, _ = problem
+    assume(total_orders(support.differences))
+    without = (np.delete(support.differences, n, axis=1) for n in range(len(support.constraints)))
+    expected = [name for name, rows in zip(support.constraints, without) if total_orders(rows)]
+    assert dispensable(RankingGraph(support)) == expected
+
+
+def test_bcd_promotes_general_faithfulness_and_lfcd_specific():
+    names = ["Ident", "Ident/_V", "*Asp"]
+    violations = np.array([[0, 0, 1], [1, 1, 0], [0, 0, 0], [1, 0, 1]])
+    support = Support.of(names, violations[1::2] - violations[::2], faithfulness=names[:2])
+    assert Demotion("bcd").solve(support).grammar.strata[0] == ("Ident",)
+    ranking = Demotion(low_faithfulness(violations)).solve(support).grammar
+    assert ranking == Ranking((("Ident/_V",), ("*Asp",), ("Ident",)))
