@@ -20,16 +20,23 @@ PAPER = {"pmap": (12, 9, 53), "none": (7, 0, 34)}
 @click.option("--workers", default=-1, help="[default: every core]")
 @click.option("--learner", "learners", multiple=True, default=("reference", "joint"))
 @click.option("--backend", "backends", multiple=True, default=("sampler", "lp"))
+@click.option("--bias", "biases", multiple=True, default=tuple(PAPER))
 def main(
-    languages: int, first_seed: int, workers: int, learners: tuple[str], backends: tuple[str]
+    languages: int,
+    first_seed: int,
+    workers: int,
+    learners: tuple[str],
+    backends: tuple[str],
+    biases: tuple[str],
 ) -> None:
     seeds = range(first_seed, first_seed + languages)
-    conditions = [Condition(x, b, bias) for bias in PAPER for x in learners for b in backends]
+    conditions = [Condition(x, b, bias) for bias in biases for x in learners for b in backends]
     with showing_progress():
         scores = {c: [score for score, _ in sweep(c, seeds, workers)] for c in conditions}
 
     summary = []
-    for bias, (found, right, sets) in PAPER.items():
+    for bias in biases:
+        found, right, sets = PAPER[bias]
         summary.append(
             (bias, "the paper", "sampler", rate(found, 15), rate(right, 15), rate(sets, 78))
         )

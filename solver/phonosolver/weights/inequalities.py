@@ -34,23 +34,20 @@ def least_weights(
     >>> [str(w) for w in least_weights(np.array([[2, -2]]))]
     ['3/2', '1']
     """
-    hopeless = np.flatnonzero(~(rows > 0).any(axis=1))
-    if len(hopeless):
-        return Infeasible([int(hopeless[0])])
     costs = costs or [1] * rows.shape[1]
-    # A row with no L holds whenever the weights are at least 1.
-    waiting = np.flatnonzero((rows < 0).any(axis=1))
-    floats = rows[waiting].astype(float)
-    loaded = waiting[:0]
+    floats, largest = rows.astype(float), max(rows.max(initial=1), -rows.min(initial=0))
+    loaded = np.arange(0)
     weights = [Fraction(1)] * rows.shape[1]
-    while len(worst := _most_violated(rows, waiting, floats, weights)):
-        loaded = np.concatenate([loaded, waiting if len(waiting) <= _ROWS_A_ROUND else worst])
+    while len(worst := _most_violated(rows, floats, int(largest), weights)):
+        if len(hopeless := worst[~(rows[worst] > 0).any(axis=1)]):
+            return Infeasible([int(hopeless.min())])
+        # A small system is loaded whole, but for the rows with no L, which always hold.
+        small = len(rows) <= _ROWS_A_ROUND
+        loaded = np.flatnonzero((rows < 0).any(axis=1)) if small else np.append(loaded, worst)
         answer = _solve(rows[loaded], costs, whole)
         if isinstance(answer, Infeasible):
             return Infeasible(sorted(loaded[answer.rows].tolist()))
         weights = answer
-        if len(loaded) == len(waiting):
-            break
     return weights
 
 
@@ -59,14 +56,13 @@ def is_feasible(rows: Ints) -> bool:
     return not isinstance(least_weights(rows), Infeasible)
 
 
-def _most_violated(rows: Ints, waiting: Ints, floats: Floats, weights: list[Fraction]) -> Ints:
+def _most_violated(rows: Ints, floats: Floats, largest: int, weights: list[Fraction]) -> Ints:
     *whole, one = whole_numbers([*weights, Fraction(1)])
-    if sum(whole) * np.abs(floats).max(initial=1) < 2**53:
-        margin = floats @ np.array(whole, float)  # exact, as every sum is a small whole number
-    else:
-        margin = margins(rows[waiting], whole)
+    # Floating point is exact, and faster, while every sum is a small whole number.
+    exact = sum(whole) * largest < 2**53
+    margin = floats @ np.array(whole, float) if exact else margins(rows, whole)
     short = np.flatnonzero(margin < one)
-    worst = waiting[short[np.argsort(margin[short], kind="stable")[: 10 * _ROWS_A_ROUND]]]
+    worst = short[np.argsort(margin[short], kind="stable")[: 5 * _ROWS_A_ROUND]]
     return worst[distinct_rows(rows[worst])[:_ROWS_A_ROUND]]
 
 

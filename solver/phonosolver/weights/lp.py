@@ -46,7 +46,9 @@ class LinearProgram:
     ) -> Solution:
         """Solve for the kind of point that is asked for."""
         names = support.constraints
-        rows = np.vstack([support.differences, ordering_rows(names, orderings)])
+        rows = support.differences
+        if orderings:
+            rows = np.vstack([rows, ordering_rows(names, orderings)])
         if point in (Point.RESTRICTIVE, Point.CONSERVATIVE):
             faithful = support.is_faithfulness
             tiers = [faithful, ~faithful] if point == Point.CONSERVATIVE else [~faithful]

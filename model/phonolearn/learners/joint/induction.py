@@ -80,7 +80,10 @@ class Induction:
         self._programs: list[Discovery] = []
         self._scale = min(1, _FULL_WEIGHT_WORDS / len(cells))
         self._guess = lexicon.first_guess()
-        changes = [self._kinds(lexicon.candidate(self._guess, n)) for n in range(len(cells))]
+        changes = [
+            self._kinds(lexicon.candidate(self._guess, n)) if form.segments != cell.form else set()
+            for n, (form, cell) in enumerate(zip(lexicon.inputs(self._guess), cells))
+        ]
         # In a large table, a word with a change that hardly any other has is irregular.
         counts = Counter(kind for kinds in changes for kind in kinds)
         least = max(3, len(cells) / 300) if len(cells) > _SAMPLE else 0
@@ -108,7 +111,9 @@ class Induction:
             failing = best.discovery.exceptions.any()
             if not failing and set(best.discovery.added) <= set(defaults.MARKEDNESS):
                 break
-            if not failing and group in lexicon.repeats:
+            # In a large table that is all but explained, the affixes are as good as settled.
+            settled = len(self._cells) > 4 * _SAMPLE and best.discovery.exceptions.mean() < 0.1
+            if (not failing and group in lexicon.repeats) or (settled and group[0].side != STEM):
                 continue
             own = lexicon.doubt({slot: best.hypothesis[slot] for slot in group})[0]
             choices = sorted(
@@ -142,7 +147,8 @@ class Induction:
         trial = self._against_all_candidates(trial)
         if len(trial.cells) == len(self._usable):
             return trial
-        data = [self._datum(self._lexicon.candidate(trial.hypothesis, n)) for n in self._usable]
+        inputs = self._lexicon.inputs(trial.hypothesis)
+        data = [Datum(inputs[n], self._cells[n].form) for n in self._usable]
         kept, fewest = trial, np.inf
         for turn in range(3):
             announce("Checking every word", turn)
@@ -165,7 +171,9 @@ class Induction:
         discovery = trial.discovery
         winners = discovery.winners
         attested = winners.outputs(winners.slots.shape[1] * winners.slots.shape[2] + 1)
-        if self._work < _WORK_ON_HYPOTHESES:
+        if self._work < _WORK_ON_HYPOTHESES and (
+            len(self._cells) <= 4 * _SAMPLE or len(discovery.added) > 4
+        ):
             discovery.polish()
         for _ in range(_MOST_CHECKS):
             losers = search.errors(*discovery.grammar(), winners.inputs, attested)
@@ -262,7 +270,3 @@ class Induction:
         shares = [everyone[self._strata[n]] / sampled[self._strata[n]] for n in cells]
         guesses = np.array([self._cells[n].guess for n in cells], bool)
         return np.multiply(shares, self._scale * np.where(guesses, 0.1, 1))
-
-    @staticmethod
-    def _datum(candidate: Candidate) -> Datum:
-        return Datum(candidate.input, candidate.output)

@@ -77,7 +77,11 @@ def _induce(
 ) -> tuple[list[Candidate], Phonology, Weights]:
     lexicon = Lexicon(table, inventory, aligner)
     hypothesis, phonology, weights = Induction(lexicon, inventory, settings).run()
-    return [lexicon.candidate(hypothesis, n) for n in range(len(table.cells))], phonology, weights
+    proposed = [
+        Candidate.faithful(form) if form.segments == cell.form else lexicon.candidate(hypothesis, n)
+        for n, (form, cell) in enumerate(zip(lexicon.inputs(hypothesis), table.cells))
+    ]
+    return proposed, phonology, weights
 
 
 def _from_table(
@@ -135,7 +139,7 @@ def _underivable(
     """The proposed allomorphs that the grammar fails to derive in most of their words."""
     outcomes: dict[tuple[Form, Form], list[Form | None]] = defaultdict(list)
     for word, attempt in attempts.items():
-        morphs = attempt.morphs
+        morphs = attempt.morphs if attempt.input.segments != word else attempt.input.morphemes
         for side in (PREFIX, SUFFIX):
             if morphs[side] != attempt.input.morphemes[side]:
                 key = attempt.input.morphemes[side], morphs[side]

@@ -7,6 +7,7 @@ word to word is an alternation, and a hypothesis says which of them is underlyin
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from operator import getitem
 from typing import NamedTuple
 
 from phonolearn.learners.joint.alignment import Aligner
@@ -60,9 +61,20 @@ class Lexicon:
     def underlying(self, hypothesis: Hypothesis, side: int, morpheme: int) -> Form:
         """A morpheme's underlying form."""
         if (side, morpheme) not in self._slots:
-            return self.table.shapes[side][morpheme]
+            return ()
         values = (self._value(hypothesis, slot) for slot in self._slots[side, morpheme])
         return tuple(filter(None, values))
+
+    def inputs(self, hypothesis: Hypothesis) -> list[Underlying]:
+        """Each cell's input."""
+        forms = [
+            [self.underlying(hypothesis, side, n) for n in range(len(shapes))]
+            for side, shapes in enumerate(self.table.shapes)
+        ]
+        return [
+            Underlying(tuple(map(getitem, forms, cell.morphemes)), STEM)
+            for cell in self.table.cells
+        ]
 
     def candidate(self, hypothesis: Hypothesis, n: int) -> Candidate:
         """A cell's word with the correspondence that its slots imply."""
@@ -93,11 +105,12 @@ class Lexicon:
 
     def groups(self) -> list[list[Slot]]:
         """Slots to be decided together: stems' by the kind of change, broad kinds first."""
-        broad, narrow, affixal = defaultdict(list), defaultdict(list), defaultdict(list)
+        broad, narrow, affixal, parallel = (defaultdict[object, list[Slot]](list) for _ in range(4))
         for slot, found in sorted(self.variants.items()):
             if slot.side != STEM:
                 if len(options := self._options(slot)) > 1:
                     affixal[tuple(sorted(options))].append(slot)
+                    parallel[self._changing(slot)].append(slot)
                 continue
             kind = "" in found, any(self._kinds[value] == 0 for value in found if value)
             broad[kind].append(slot)
@@ -107,12 +120,14 @@ class Lexicon:
         ordered = [sorted(kinds.values(), key=len, reverse=True) for kinds in (broad, narrow)]
         stems = [group for groups in ordered for group in groups if len(group) >= least]
         self.repeats = [[slot] for group in affixal.values() if len(group) > 1 for slot in group]
-        groups = dict.fromkeys(map(tuple, [*stems, *affixal.values(), *self.repeats]))
+        groups = dict.fromkeys(
+            map(tuple, [*stems, *parallel.values(), *affixal.values(), *self.repeats])
+        )
         return list(map(list, groups))
 
     def choices(self, group: list[Slot]) -> list[dict[Slot, str]]:
         """The uniform ways to decide a group: by a basic cell, a feature, or presence."""
-        if group[0].side != STEM:
+        if group[0].side != STEM and len({frozenset(self._options(slot)) for slot in group}) == 1:
             return [dict.fromkeys(group, value) for value in self._options(group[0])]
         cells, index = self.table.cells, self._inventory.index
         columns = Counter(

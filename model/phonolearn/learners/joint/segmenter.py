@@ -21,6 +21,7 @@ _MOST_SUFFIXES = 400
 _MOST_ROUNDS = 12
 _MOST_OPEN = 3
 _DENSITY = 0.2
+_CORE = 0.2
 _HIGHEST_RATE = 0.95
 _SKELETON_CONTEXT = 3
 _KINDS = 4
@@ -56,9 +57,13 @@ def segment(forms: Iterable[Form], inventory: Inventory) -> dict[Form, Cut]:
     outer, other = sorted(sides, key=lambda side: side.bits)
     if other.bits < 1.1 * outer.bits or outer.fit().is_inside_out():
         outer = min(outer.fit(), other.fit(), key=lambda side: (side.is_inside_out(), side.bits))
+    if len(outer.present) ** 2 > len(words):
+        # With affixes on both sides, stems recur with them, and can pass for affixes themselves.
+        cores = (_Model(words, kinds, direction, _CORE).fit() for direction in (1, -1))
+        outer = min(outer, *cores, key=lambda side: (side.is_inside_out(), side.bits))
     stems = {word: outer.stem(word) for word in words}
     inner = _Model(set(stems.values()), kinds, -outer.direction)
-    both_sides = inner.is_paradigmatic(0) and inner.fit().is_paradigmatic(_DENSITY)
+    both_sides = inner.is_paradigmatic(_DENSITY / 10) and inner.fit().is_paradigmatic(_DENSITY)
     cuts = {}
     for word, form in sorted(words.items()):
         affixes = [len(word) - len(stems[word]), 0]
@@ -112,7 +117,9 @@ class _Spelling:
 class _Model:
     """The description of some words as stems and suffixes, read backwards if `direction` is -1."""
 
-    def __init__(self, words: Iterable[str], kinds: dict[str, int], direction: int) -> None:
+    def __init__(
+        self, words: Iterable[str], kinds: dict[str, int], direction: int, core: float = 0
+    ) -> None:
         self.words = sorted(word[::direction] for word in words)
         self.kinds, self.direction = kinds, direction
         self._rarest = max(2, len(self.words) // 1000)
@@ -126,7 +133,7 @@ class _Model:
         self._reach: dict[str, str] = {}
         """For each node, the shortest stem that any word under it can use."""
         self._solved: dict[tuple[str, tuple[str, ...], str | None], _Solution] = {}
-        self._estimate(self._branchings(), conditional=False)
+        self._estimate(self._branchings(core), conditional=False)
         self._cut()
 
     def fit(self) -> Self:
@@ -188,8 +195,11 @@ class _Model:
         self.bits = sum(bits for bits, _ in solved) + sum(map(self._suffix_bits, self.present))
         return trees, solved
 
-    def _branchings(self) -> list[tuple[str, str]]:
-        """A first guess: stems at which words part ways, with endings that recur at such points."""
+    def _branchings(self, core: float) -> list[tuple[str, str]]:
+        """A first guess: stems at which words part ways, with endings that recur at such points.
+
+        An ending must be at least the share `core` as common as the commonest.
+        """
         endings = defaultdict(list)
         for word in self.words:
             for cut in range(max(len(word) - _LONGEST_SUFFIX, 1), len(word) + 1):
@@ -202,7 +212,8 @@ class _Model:
             if ends[0][:1] != ends[-1][:1] and len(ends) <= most
         }
         counts = Counter(ending for ends in forks.values() for ending in ends)
-        common = {ending for ending, n in counts.most_common(_MOST_SUFFIXES) if n > 1}
+        least = max(2, core * max(counts.values(), default=0))
+        common = {ending for ending, n in counts.most_common(_MOST_SUFFIXES) if n >= least}
         kept = {stem: [end for end in ends if end in common] for stem, ends in forks.items()}
         return [
             (stem, ending)
