@@ -1,5 +1,5 @@
 #!/usr/bin/env python
-"""Give the sampler and the LP the same problems: agreement, misses and time, as a table and a plot."""
+"""Give the sampler and the LP the same problems: agreement, misses and time, with a plot."""
 
 from collections.abc import Sequence
 from time import perf_counter

@@ -58,6 +58,7 @@ __getattr__, __dir__ = lazy_exports(
         "phonolearn.learners.functions": "tabulate",
         "phonolearn.phonology.problem": "parse_problem",
         "phonolearn.simulation.generator": "generate",
-        "phonosolver": "Backend Demotion LinearProgram PhonoError Point Ranking Sampler Solution Status Support Weights",
+        "phonosolver": "Backend Demotion LinearProgram PhonoError Point Ranking Sampler Solution "
+        "Status Support Weights",
     },
 )

@@ -1,4 +1,4 @@
-"""Baselines in plain Python: the paper's sampler a draw at a time, and the search a word at a time."""
+"""Baselines in plain Python: the sampler a draw at a time, and the search a word at a time."""
 
 import random
 from collections.abc import Sequence

@@ -59,7 +59,7 @@ class Conflict:
         return sentences + [f"The fixed orderings require {o}." for o in self.orderings]
 
     def ganging(self, weights: Mapping[str, Fraction]) -> list[str]:
-        """How weights satisfy the pairs in which a loser has the heaviest constraint on its side."""
+        """How weights satisfy the pairs whose loser has the heaviest constraint on its side."""
         sentences = []
         for pair, row in zip(self.support.pairs, self.support.differences.tolist()):
             marks = list(zip(self.support.constraints, row))
@@ -68,7 +68,8 @@ class Conflict:
             if heaviest[0] <= heaviest[1]:
                 winning, losing = (float(sum(weights[c] * n for c, n in side)) for side in sides)
                 sentences.append(
-                    f"{pair}: {_sum(sides[0])} gang up ({winning:g}) on {_sum(sides[1])} ({losing:g})."
+                    f"{pair}: {_sum(sides[0])} gang up ({winning:g}) "
+                    f"on {_sum(sides[1])} ({losing:g})."
                 )
         return sentences
 

@@ -1,7 +1,7 @@
 """Factorial typology: every language that some ranking, or some weighting, generates.
 
 A language is one winning candidate for each input. Of candidates with the same violations, the
-first stands for all. Languages come in batches, as arrays of [languages, inputs], as they are found.
+first stands for all. Languages come as they are found, in arrays of [languages, inputs].
 """
 
 from collections.abc import Iterator

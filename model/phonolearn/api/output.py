@@ -33,7 +33,7 @@ _LISTED: dict[type, tuple[Any, Any]] = {
 
 
 def report(result: Any, *inputs: str, full: bool = True) -> Report:
-    """A result laid out for reading. With `inputs`, an analysis's predictions and tableaux for them."""
+    """A result laid out for reading. With `inputs`, an analysis's tableaux for them."""
     if isinstance(result, Report):
         return result
     if isinstance(result, Tableaux):

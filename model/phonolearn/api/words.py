@@ -39,8 +39,8 @@ def learn(
     `learner` is "joint" or Driscoll's "reference", and `bias` is "pmap" or "none". The constraints
     of `phonology`, if it has any, replace the default ones, and none is discovered.
 
-    >>> rows = [{"sg": sg, "pl": pl} for sg, pl in [("rat", "rada"), ("kot", "kota"), ("lep", "leba")]]
-    >>> learn(rows).predict("mab")
+    >>> pairs = [("rat", "rada"), ("kot", "kota"), ("lep", "leba")]
+    >>> learn([{"sg": sg, "pl": pl} for sg, pl in pairs]).predict("mab")
     'map'
     """
     from phonolearn.learners.joint.learner import learn_joint

@@ -13,7 +13,10 @@ from phonolearn.formats.files import FileName, decode, read_bytes
 from phonosolver.errors import PhonoError
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u2060\u00ad\x1a]")
+_STRAY_QUOTE = re.compile(r'(?:^|[\t\r\n]) *"(?!(?:[^"\t]|"")*+" *(?:[\t\r\n]|$))')
+REMARKS = re.compile(r"(note|comment|remark|source|reference)s?", re.IGNORECASE)
+"""The header of a column that holds no data."""
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a]")
 
 
 class Row(NamedTuple):
@@ -63,8 +66,7 @@ def _delimited(text: str) -> list[list[str]]:
     delimiter = max("\t;,", key=fit)
     limits.check("cells in a sheet", text.count(delimiter) + text.count("\n"))
     # A quote that does not enclose a whole cell is a stress mark, not Excel's quoting.
-    cells = (cell.strip() for line in sample for cell in line.split("\t"))
-    literal = delimiter == "\t" and any(c[:1] == '"' and c.count('"') % 2 for c in cells)
+    literal = delimiter == "\t" and '"' in text and bool(_STRAY_QUOTE.search(text))
     reader = csv.reader(
         io.StringIO(text, newline=None),
         delimiter=delimiter,
@@ -112,6 +114,14 @@ def _workbook(data: bytes, sheet: str | None) -> list[list[str]]:
 def _text(value: object) -> str:
     whole = isinstance(value, float) and value.is_integer()
     return f"{value:.0f}" if whole else _INVISIBLE.sub("", str(value))
+
+
+def without_remarks(rows: Sequence[Row]) -> list[Row]:
+    """The rows without the columns that the first row heads as remarks."""
+    dropped = {n for n, name in enumerate(rows[0].trimmed()) if REMARKS.fullmatch(name)}
+    if not dropped:
+        return list(rows)
+    return [Row(line, [c for n, c in enumerate(cells) if n not in dropped]) for line, cells in rows]
 
 
 def format_grid(rows: Iterable[Sequence[str]]) -> str:

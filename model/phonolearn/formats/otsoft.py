@@ -7,8 +7,8 @@ from itertools import chain
 import numpy as np
 
 from phonolearn import limits
-from phonolearn.formats.grid import Row, format_grid
-from phonosolver.arrays import Ints
+from phonolearn.formats.grid import Row, format_grid, without_remarks
+from phonosolver.arrays import Floats, Ints
 from phonosolver.errors import PhonoError, located, unknown
 from phonosolver.orderings import Ordering, read_orderings, top_down
 from phonosolver.support import Support
@@ -31,7 +31,11 @@ def parse_otsoft(grid: Sequence[Row]) -> Tableaux:
     first = next((n for n, row in enumerate(rows) if len(row.trimmed()) > _LEADING), None)
     if first is None:
         raise PhonoError(f"this layout is not one that can be read; {_LAYOUT}")
-    header, *body = rows[first:]
+    header, *body = _in_order(without_remarks(rows[first:]))
+    if body and re.fullmatch(
+        r"(total|sum)s?:?", "".join(body[-1].cells[:2]).strip(), re.IGNORECASE
+    ):
+        body.pop()
     names = header.trimmed()[_LEADING:]
     limits.check("constraints", len(names))
     _check_header(header, names, body)
@@ -52,11 +56,21 @@ def parse_otsoft(grid: Sequence[Row]) -> Tableaux:
         inputs,
         starts,
         tuple(row.cells[1].strip() for row in body),
-        np.array([_frequency(row) if row.cells[2] else 0.0 for row in body]),
+        _frequencies(body),
         _violations(body, names),
         abbreviations=tuple(abbreviations) if abbreviations != names else (),
         floor=floor,
     )
+
+
+def _in_order(rows: list[Row]) -> list[Row]:
+    """Bring the columns that are headed Input, Output and Frequency to the front."""
+    header = [name.lower() for name in rows[0].trimmed()]
+    leading = [header.index(name) for name in ("input", "output", "frequency") if name in header]
+    if len(leading) < _LEADING or leading == list(range(_LEADING)):
+        return rows
+    order = leading + [n for n in range(len(header)) if n not in leading]
+    return [Row(row.line, list(map(row.trimmed(len(header)).__getitem__, order))) for row in rows]
 
 
 def _without_trailer(rows: list[Row]) -> tuple[list[Row], float]:
@@ -134,6 +148,17 @@ def _violations(body: Sequence[Row], names: Sequence[str]) -> Ints:
             f"'{body[row].cells[column + _LEADING]}' is not a count of violations"
         )
     return np.fromiter(map(counts.__getitem__, cells), np.int64, len(cells)).reshape(len(body), -1)
+
+
+def _frequencies(body: Sequence[Row]) -> Floats:
+    values = np.array([_frequency(row) if row.cells[2] else 0.0 for row in body])
+    comma, point = (next((row for row in body if mark in row.cells[2]), None) for mark in ",.")
+    if comma and point:
+        raise PhonoError(
+            f"line {point.line}, column 3: '{point.cells[2]}' has a point, but line {comma.line} "
+            "has a decimal comma; write all frequencies alike, with no marks for thousands"
+        )
+    return values
 
 
 def _frequency(row: Row) -> float:

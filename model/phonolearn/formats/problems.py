@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from phonolearn.formats.files import FileName, read_text
-from phonolearn.formats.grid import read_grid
+from phonolearn.formats.grid import read_grid, without_remarks
 from phonolearn.learners.analysis import Analysis
 from phonolearn.phonology.features import VALUES, tidy_name
 from phonolearn.phonology.gen import ANY
@@ -31,6 +31,7 @@ def read_chart(path: FileName, encoding: str | None = None) -> dict[str, str]:
         rows = [row for row in read_grid(path, encoding) if len(row.trimmed()) > 1]
         if len(rows) < 2:
             raise PhonoError("a chart needs a header of features, and a row for each segment")
+        rows = without_remarks(rows)
         names = [tidy_name(name) for name in rows[0].trimmed()[1:]]
         chart: dict[str, list[str]] = {}
         for row in rows[1:]:
@@ -46,7 +47,7 @@ def read_chart(path: FileName, encoding: str | None = None) -> dict[str, str]:
     # A feature that is never minus is privative: its absence contrasts with it.
     blanks = ["0" if any(VALUES[v] < 0 for v in column) else "-" for column in zip(*chart.values())]
     return {
-        symbol: f"[{', '.join((b if v == '0' else v) + n for v, n, b in zip(values, names, blanks) if n)}]"
+        symbol: ", ".join((b if v == "0" else v) + n for v, n, b in zip(values, names, blanks) if n)
         for symbol, values in chart.items()
     }
 

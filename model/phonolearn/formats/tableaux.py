@@ -54,6 +54,11 @@ def read_tableaux(
             kinds = [row.trimmed(2) for row in read_grid(side, encoding)]
             if odd := [row for row in kinds if row[1].upper() not in ("M", "F")]:
                 raise PhonoError(f"'{odd[0][0]}' needs M or F after it")
+            if len(kinds) == len(names := tableaux.constraints) and {r[0] for r in kinds} - set(
+                names
+            ):
+                # Course files may spell a name otherwise, but keep the columns' order.
+                kinds = [[r[0] if r[0] in names else name, r[1]] for r, name in zip(kinds, names)]
             named = ([row[0] for row in kinds if row[1].upper() == kind] for kind in "FM")
             tableaux = reclassified(tableaux, *named)
     return reclassified(tableaux, faithfulness, markedness)
@@ -72,7 +77,7 @@ def reclassified(
 
 
 def tableau_files(tableaux: Tableaux, path: FileName) -> dict[Path, str]:
-    """The text of each file that stands for these tableaux: Praat's for NAME.OTGrammar, else OTSoft's."""
+    """The text of each file for these tableaux: Praat's for NAME.OTGrammar, else OTSoft's."""
     path = Path(path)
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".csv"):
         raise PhonoError(f"{path}: tableaux are written as OTSoft text (.txt) or as .OTGrammar")

@@ -7,7 +7,7 @@ from os.path import commonprefix
 
 from phonolearn import limits
 from phonolearn.formats.files import FileName
-from phonolearn.formats.grid import Row, read_grid
+from phonolearn.formats.grid import REMARKS, Row, read_grid
 from phonolearn.learners.corpus import Corpus, Entry
 from phonolearn.phonology.ipa import bare
 from phonosolver.errors import PhonoError, located
@@ -30,7 +30,7 @@ _GAPS = {
     "NULL",
 }
 _NOT_FORMS = re.compile(
-    r"(lexeme|lemma|gloss|meaning|translation|english|id|index|count|freq(uency)?|notes?|comments?|no\.|#)(e?s)?"
+    r"(lexeme|lemma|gloss|meaning|translation|english|id|index|count|freq(uency)?|no\.|#)(e?s)?"
 )
 _WORD_HEADERS = re.compile(
     r"(word|word ?form|form|surface( form)?|ipa|transcription|token|phon_form|pronunciation)s?"
@@ -111,7 +111,7 @@ def parse_table(rows: Sequence[Row]) -> Corpus:
     columns = [
         n
         for n, name in enumerate(header.cells)
-        if not _NOT_FORMS.fullmatch(name.lower())
+        if not (_NOT_FORMS.fullmatch(name.lower()) or REMARKS.fullmatch(name))
         and any(r.cells[n] not in _GAPS and not _NUMBER.fullmatch(r.cells[n]) for r in body)
     ]
     if not columns:

@@ -150,7 +150,7 @@ class Filled(Displayed):
         return dict(sorted(doubts.items())), sum(gap not in doubts for gap in gaps[checked:])
 
     def _other_stems(self) -> dict[Gap, Doubt]:
-        """The gaps where a stem that differs in one segment gives the same row, but not this cell."""
+        """The gaps where a slightly different stem gives the same row, but not this cell."""
         analysis, gaps = self.analysis, defaultdict(list)
         inventory = analysis.phonology.inventory
         for gap in self._inputs:
@@ -176,7 +176,7 @@ class Filled(Displayed):
         return {gap: Doubt("its row fits another stem too", tuple(f)) for gap, f in others.items()}
 
     def _undone_in_stems(self) -> list[tuple[Form, Form, int]]:
-        """The commonest changes in stems, with their place: from the start, or negative from the end."""
+        """The commonest changes in stems, with their place: 0, or negative from the end."""
         changed = [datum for datum in self.analysis.data if datum.input.segments != datum.output]
         counts: Counter[tuple[Form, Form, int]] = Counter()
         for parse in Fitter(self.analysis.phonology, changed).parses(self.analysis.grammar):

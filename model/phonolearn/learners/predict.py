@@ -89,7 +89,7 @@ def tableaux_for(analysis: Analysis, inputs: Sequence[str], rivals: int = 5) -> 
 
 
 def data_tableaux(analysis: Analysis, rivals: int = 3) -> Tableaux:
-    """A tableau for each regular word, with its best rivals and the losers that it was learned from."""
+    """A tableau for each regular word, with its best rivals and its losers in the support."""
     grammar, phonology = grammar_of(analysis), analysis.phonology
     contest, inventory = contest_of(analysis, phonology), phonology.inventory
     forms = list(dict.fromkeys(datum.input for datum in analysis.data))

@@ -13,6 +13,7 @@ from phonolearn.reports.listed import argument_blocks
 from phonosolver.backend import Status
 from phonosolver.grammar import Ranking
 
+_MOST_STEMS = 150
 _VERDICTS = {Status.INCONSISTENT: "no grammar exists", Status.GAVE_UP: "no grammar was found"}
 
 
@@ -64,7 +65,11 @@ def _lexicon(analysis: Analysis, full: bool) -> Iterator[Block]:
         else stem.underlying
         for stem in analysis.stems
     ]
-    yield Text(some_of(stems, len(stems) if full else 150))
+    if full and len(stems) > _MOST_STEMS:
+        forms = ((f"/{stem.underlying}/", " ~ ".join(stem.allomorphs)) for stem in analysis.stems)
+        yield Table.of(("underlying", "allomorphs"), forms)
+    else:
+        yield Text(some_of(stems, _MOST_STEMS))
     if analysis.affixes:
         yield heading(f"Affixes ({len(analysis.affixes):,})")
         rows = (
@@ -81,7 +86,7 @@ def _lexicon(analysis: Analysis, full: bool) -> Iterator[Block]:
 def _grammar(analysis: Analysis, full: bool) -> Iterator[Block]:
     if analysis.weights:
         yield heading("Weights")
-        yield from weights_blocks(analysis.weights)
+        yield from weights_blocks(analysis.weights, full)
     elif isinstance(analysis.grammar, Ranking):
         from phonosolver.ranking.basis import skeletal_basis
         from phonosolver.ranking.graph import RankingGraph
@@ -128,7 +133,8 @@ def _exceptions(analysis: Analysis, full: bool) -> Iterator[Block]:
             "stress or syllables, which these constraints cannot see:"
         )
         yield from items(
-            f"[{found}] where [{expected}] is expected, in {len(words):,} words, as in {words[0].surface}"
+            f"[{found}] where [{expected}] is expected, in {len(words):,} words, "
+            f"as in {words[0].surface}"
             for expected, found, words in recurring[: 60 if full else 8]
         )
     shown = exceptions[: None if full else 15]
@@ -144,6 +150,8 @@ def _tableaux(analysis: Analysis) -> Iterator[Block]:
     for form, output in sorted(analysis.data, key=lambda datum: (len(datum.output), datum)):
         changed = frozenset(form.segments) ^ frozenset(output)
         inputs.setdefault(changed, form.spell(inventory, mark_root=True))
+    if len(inputs) > 1:
+        inputs.pop(frozenset(), None)
     if inputs:
         yield heading("Tableaux")
         yield from tableau_blocks(analysis, list(inputs.values())[:10])
@@ -182,6 +190,7 @@ def filled_report(filled: Filled) -> Report:
 def open_cells(filled: Filled) -> list[str]:
     """One line for each open cell."""
     return [
-        f"row {gap.row + 1}, {gap.cell}: {' or '.join((filled.forms[gap], *others[:4]))}? {reason.capitalize()}."
+        f"row {gap.row + 1}, {gap.cell}: {' or '.join((filled.forms[gap], *others[:4]))}? "
+        f"{reason.capitalize()}."
         for gap, (reason, others) in filled.open.items()
     ]

@@ -23,13 +23,13 @@ def number(value: float | Fraction) -> str:
     return f"{round(float(value), 3) + 0:.3f}".rstrip("0").rstrip(".")
 
 
-def weights_blocks(weights: Mapping[str, float]) -> list[Block]:
+def weights_blocks(weights: Mapping[str, float], full: bool) -> list[Block]:
     """The weights, heaviest first and with equal ones together, and their plot."""
     top = max(*weights.values(), 1e-9)
     ordered = sorted(weights, key=lambda name: -weights[name])
     rows = []
     for text, group in groupby(ordered, key=lambda name: number(weights[name])):
-        bar = "█" * round(12 * float(text) / top)
+        bar = "" if full else "█" * round(12 * float(text) / top)  # a terminal's plot
         for n, line in enumerate(_wrapped(list(group))):
             rows.append((text * (n == 0), bar * (n == 0), line))
     return [Table.of(("weight", "", "constraints"), rows), weight_plot(weights)]

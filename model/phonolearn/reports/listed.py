@@ -32,7 +32,7 @@ def weighed_report(result: Weighed, full: bool) -> Report:
     verdict = "no weights exist" if result.solution.conflict else "no weights were found"
     if isinstance(grammar := result.solution.grammar, Weights):
         verdict = f"weights that sum to {number(sum(grammar.values()))}"
-        blocks += [heading("Weights"), *weights_blocks(grammar.numbers())]
+        blocks += [heading("Weights"), *weights_blocks(grammar.numbers(), full)]
         blocks += _gang(result.gang, grammar) if result.gang else ()
     idle = "Could each weigh nothing, with the other weights kept"
     return _report(
@@ -139,7 +139,7 @@ def stochastic_report(result: Stochastic, full: bool) -> Report:
         )
         for c, n in zip(shown, tableaux.owners.tolist())
     ]
-    blocks = [heading("Weights"), *weights_blocks(result.weights), heading("Shares")]
+    blocks = [heading("Weights"), *weights_blocks(result.weights, full), heading("Shares")]
     blocks.append(Table.of(("input", "output", "observed", "predicted"), rows))
     if left := len(tableaux.outputs) - len(shown):
         blocks.append(Text(f"and {left:,} more: --json lists them all."))
@@ -158,7 +158,8 @@ def typology_report(typology: Typology, full: bool) -> Report:
     blocks: list[Block] = [Table.of(("", *languages[0], ""), rows)]
     if count > most:
         blocks.append(Text(f"and {count - most:,} more: --json lists them all."))
-    title = f"{'' if typology.complete else 'At least '}{count:,} languages in {typology.theory.upper()}"
+    bound = "" if typology.complete else "At least "
+    title = f"{bound}{count:,} language{'s' * (count != 1)} in {typology.theory.upper()}"
     return Report(
         title + f", of which no ranking generates {only:,}" * (typology.theory == "hg"), blocks
     )

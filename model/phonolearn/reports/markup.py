@@ -23,7 +23,6 @@ _LATEX = str.maketrans(
         "≫": r"\ensuremath{\gg}",
         "→": r"\ensuremath{\rightarrow}",
         "∅": r"\ensuremath{\emptyset}",
-        "█": r"\rule{0.5em}{1ex}",
     }
 )
 _ESCAPES: dict[str, Callable[[str], str]] = {

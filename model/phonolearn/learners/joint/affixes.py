@@ -50,8 +50,15 @@ class Affixes:
         # The context with most contrasts goes first, and founds most of the morphemes.
         contrasts = (self._real & (counts >= min(_SURPRISE, counts.max() // 10))).sum(axis=0)
         order = np.lexsort((-self._sizes, -contrasts)).tolist()
-        for context in order:
+        waiting, known = list(order), np.zeros(len(morphs), bool)
+        sparse = contrasts < 0.8 * contrasts.max()
+        while waiting:  # next comes the full context with fewest new morphs: least can go wrong
+            new = np.where(
+                sparse, len(morphs), (self._real & ~known[:, None]).sum(axis=0) * known.any()
+            )
+            waiting.remove(context := min(waiting, key=new.__getitem__))
             self._share_out(context)
+            known |= self._real[:, context]
         for far, n, context in product((False, True, False), range(len(self._members)), order):
             self._borrow(n, context, far)
         for morph, context in np.argwhere((counts > 0) & ~self._real).tolist():
@@ -64,16 +71,18 @@ class Affixes:
         return [self._morphs[next(iter(morpheme.values()))] for morpheme in self._members]
 
     def _occurring(self, seen: Bools, counts: np.ndarray) -> Bools:
-        """[morphs, contexts]: where a morph belongs, and is not just a stray or a lexical variant."""
+        """[morphs, contexts]: where a morph belongs, and is no stray or lexical variant."""
         often = (counts > 0) & (self._rates > self._usual[:, None] / 8)
         real, together = often.copy(), seen.astype(np.float32) @ seen.T.astype(np.float32)
         expected = counts @ self._rates.T
-        for a, b in np.argwhere((expected > 3 * _SURPRISE) & (together < expected / 10)).tolist():
+        rarer = np.minimum.outer(counts.sum(axis=1), counts.sum(axis=1))
+        exclusive = (together + 1 < expected / 10) | (together + 1 < rarer / 50)
+        for a, b in np.argwhere(exclusive).tolist():
             if self._aligner.distance(self._morphs[a], self._morphs[b]) < GAP:
                 real[a] &= counts[a] + 0.5 * (a < b) > counts[b]
         variants = ~real.any(axis=1)
         self._apart |= set(np.flatnonzero(variants).tolist())
-        return np.where(variants[:, None], often, real)
+        return np.asarray(np.where(variants[:, None], often, real))
 
     def _distance(self, n: int, morph: int) -> float:
         aligner, form = self._aligner, self._morphs[morph]
@@ -129,6 +138,7 @@ class Affixes:
         options = [
             (distance, morph not in kin, -self._rates[morph, context], morph)
             for morph in there
+            if self._morphs[morph] and self._rates[morph, context] > self._usual[morph] / 2
             if (distance := self._distance(n, morph)) < _ONE_FEATURE
             or (far and (distance == _ONE_VOWEL or (distance == GAP and morph in kin)))
         ]

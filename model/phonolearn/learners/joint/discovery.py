@@ -142,7 +142,7 @@ class Discovery:
     def _consider(
         self, kept: list[int], banned: int | None = None, eagerness: float = _EAGERNESS
     ) -> None:
-        """Grow from the `kept` columns with exceptions made dear, and adopt the result if cheaper."""
+        """Grow from the `kept` columns with exceptions made dear, and keep what is cheaper."""
         self._deadline = self.work + _WORK_A_RUN / 4
         other = self._prune(self._grow(kept, eagerness, banned))
         if self._cost(other) < self._cost(self._optimum) - _TOLERANCE:

@@ -132,7 +132,7 @@ class Induction:
         return best
 
     def _judge(self, hypothesis: Hypothesis, start: Collection[Constraint] = ()) -> Trial:
-        """A hypothesis on the sample, with coalescence if there are signs of it and it is cheaper."""
+        """A hypothesis on the sample, with coalescence if that is possible and cheaper."""
         trial = self._trial(hypothesis, False, self._sample, start)
         if self._settings.given is None and self._can_fuse(trial):
             return _cheaper(trial, self._trial(hypothesis, True, self._sample, start))
@@ -143,7 +143,7 @@ class Induction:
         return sum(program.work for program in self._programs)
 
     def _certify(self, trial: Trial) -> Trial:
-        """Add the losers that exact search finds, and then the words outside the sample that fail."""
+        """Add the losers that exact search finds, and then other words that fail."""
         trial = self._against_all_candidates(trial)
         if len(trial.cells) == len(self._usable):
             return trial
