@@ -103,6 +103,12 @@ class Candidates:
         slots[tuple(where)] = values
         return cls(inputs, np.arange(len(candidates)), slots)
 
+    @classmethod
+    def faithful(cls, inputs: Inputs) -> Self:
+        """The candidates that change nothing."""
+        slots = np.where(inputs.present, inputs.segments, NOTHING)[:, :, None]
+        return cls(inputs, np.arange(len(inputs)), slots)
+
     def __len__(self) -> int:
         return len(self.words)
 

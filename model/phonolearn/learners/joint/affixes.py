@@ -25,7 +25,7 @@ class Affixes:
     """The morphemes on one side of the stem.
 
     `seen` is [morphs, stems], and `contexts` gives each stem's kind. The morphs in `apart` stay
-    morphemes of their own.
+    morphemes of their own. Unless `bold`, morphs join only by steps of one feature or one vowel.
     """
 
     def __init__(
@@ -35,8 +35,9 @@ class Affixes:
         contexts: Ints,
         aligner: Aligner,
         apart: Collection[Form],
+        bold: bool,
     ) -> None:
-        self._morphs, self._aligner = morphs, aligner
+        self._morphs, self._aligner, self._bold = morphs, aligner, bold
         self._sizes = np.bincount(contexts)
         counts = np.array([np.bincount(contexts, having) for having in seen])
         self._rates = counts / self._sizes  # [morphs, contexts]
@@ -69,6 +70,16 @@ class Affixes:
     def shapes(self) -> list[Form]:
         """Each morpheme's first morph."""
         return [self._morphs[next(iter(morpheme.values()))] for morpheme in self._members]
+
+    @property
+    def defective(self) -> bool:
+        """Whether some morpheme has no morph after stems that should often show it."""
+        contexts = range(len(self._sizes))
+        return any(
+            sum(self._expected(n, c) for c in contexts if c not in morpheme) >= 3 * _SURPRISE
+            and len(morpheme) < 0.8 * len(contexts)
+            for n, morpheme in enumerate(self._members)
+        )
 
     def _occurring(self, seen: Bools, counts: np.ndarray) -> Bools:
         """[morphs, contexts]: where a morph belongs, and is no stray or lexical variant."""
@@ -119,6 +130,11 @@ class Affixes:
     def _can_join(self, n: int, morph: int, context: int, distance: float) -> bool:
         if not distance or self._apart & {morph, *self._members[n].values()}:
             return not distance
+        if not self._bold:
+            return distance <= _ONE_VOWEL
+        there = np.flatnonzero(self._real[:, context]).tolist()
+        if distance > GAP and any(self._distance(n, other) <= _ONE_VOWEL for other in there):
+            return False  # a much likelier morph can be borrowed
         # Unlike morphs must each be missing from the other's contexts beyond doubt.
         elsewhere = sum(self._sizes[c] for c in self._members[n] if not self._real[morph, c])
         missing = min(self._usual[morph] * elsewhere, self._expected(n, context))

@@ -33,7 +33,9 @@ def tabulate(
         number = {morph: n for n, morph in enumerate(morphs)}
         seen[[number[cut[side]] for cut in cuts.values()], list(rows.values())] = True
         contexts = stem_contexts([stem[::order] for stem in stems], seen, inventory)
-        affixes = Affixes(morphs, seen, contexts, aligner, apart)
+        affixes = Affixes(morphs, seen, contexts, aligner, apart, bold=False)
+        if affixes.defective:
+            affixes = Affixes(morphs, seen, contexts, aligner, apart, bold=True)
         shapes[side] = affixes.shapes
         owners[side] = {f: affixes.owners[cut[side], contexts[rows[f]]] for f, cut in cuts.items()}
     cells = [

@@ -1,17 +1,18 @@
 """The constraints that the joint learner starts from. They are stated in features."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from phonolearn.phonology.batches import NOTHING, Candidates
 from phonolearn.phonology.constraints import Constraint
 from phonolearn.phonology.gen import ANY, Gen
-from phonolearn.phonology.inventory import Inventory, differ
+from phonolearn.phonology.inventory import differ
 from phonolearn.phonology.markedness import Markedness
 from phonolearn.phonology.natural import contrastive_features, natural_classes
 from phonolearn.phonology.system import Phonology
+from phonosolver.arrays import Bools, Ints
 from phonosolver.orderings import Ordering
 
 MARKEDNESS = tuple(
@@ -27,6 +28,7 @@ MARKEDNESS = tuple(
 _VOICING = ("Ident(voice) in root", "Ident(voice) in affix")
 _LOUDER = ("Ident(nasal)", "Ident(sonorant)", "Ident(continuant)", "Max", "Dep")
 """Steriade (2008): nasalisation, lenition, deletion and insertion are more audible than voicing."""
+_STRAY_SHARE = 0.01
 _CHANCE_VIOLATIONS = 3
 """A gap where chance would give fewer violations than this is taken for an accident (p > .05)."""
 
@@ -117,21 +119,32 @@ def optional_faithfulness(winners: Candidates) -> dict[Constraint, float]:
 
 def unviolated_markedness(winners: Candidates, stems: int) -> list[Constraint]:
     """The default markedness that no word violates, although so many stems would by chance."""
-    inventory = winners.inputs.inventory
-    text, _ = winners.seen_through(np.arange(len(inventory) + 2) < len(inventory))
+    return [
+        constraint
+        for constraint, marks, chance in _violations(winners)
+        if chance * stems >= _CHANCE_VIOLATIONS and not marks.any()
+    ]
+
+
+def stray_words(words: Candidates) -> Bools:
+    """[words]: the very few that violate default markedness which all the others obey."""
+    stray = np.zeros(len(words), bool)
+    for _, marks, chance in _violations(words):
+        if np.mean(marks > 0) <= min(_STRAY_SHARE, chance / 10):
+            stray |= marks > 0
+    return stray
+
+
+def _violations(words: Candidates) -> Iterator[tuple[Constraint, Ints, float]]:
+    """Each default constraint, its marks, and those of an average word of random segments."""
+    inventory = words.inputs.inventory
+    text, _ = words.seen_through(np.arange(len(inventory) + 2) < len(inventory))
     shares = np.bincount(text, minlength=len(inventory) + 2) / max(len(text), 1)
     shares[inventory.edge] = 1
-    kept = []
-    for constraint, compiled in zip(MARKEDNESS, _compiled(MARKEDNESS, inventory)):
-        chance = 0.0
+    for constraint in MARKEDNESS:
+        compiled, chance = constraint.compile(inventory), 0.0
+        assert isinstance(compiled, Markedness)
         for pattern in compiled.patterns:
-            places = 1 if pattern[:, inventory.edge].any() else len(text) / len(winners) - 1
-            chance += places * np.prod(pattern @ shares)
-        if chance * stems >= _CHANCE_VIOLATIONS and not compiled.count(winners).any():
-            kept.append(constraint)
-    return kept
-
-
-def _compiled(constraints: Sequence[Constraint], inventory: Inventory) -> list[Markedness]:
-    compiled = (constraint.compile(inventory) for constraint in constraints)
-    return [found for found in compiled if isinstance(found, Markedness)]
+            places = 1 if pattern[:, inventory.edge].any() else len(text) / len(words) - 1
+            chance += places * float(np.prod(pattern @ shares))
+        yield constraint, compiled.count(words), chance

@@ -13,8 +13,8 @@ from phonolearn.learners.joint.lexicon import Hypothesis, Lexicon
 from phonolearn.learners.joint.pricing import Pricer
 from phonolearn.learners.joint.table import STEM, spread
 from phonolearn.phonology import search
-from phonolearn.phonology.batches import Candidates
-from phonolearn.phonology.candidates import Candidate, Step
+from phonolearn.phonology.batches import Candidates, Inputs
+from phonolearn.phonology.candidates import Candidate, Step, Underlying
 from phonolearn.phonology.constraints import Constraint
 from phonolearn.phonology.correspondence import correspondences
 from phonolearn.phonology.inventory import Inventory
@@ -88,7 +88,11 @@ class Induction:
         counts = Counter(kind for kinds in changes for kind in kinds)
         least = max(3, len(cells) / 300) if len(cells) > _SAMPLE else 0
         order = sorted(range(len(cells)), key=lambda n: (cells[n].column, cells[n].form[::-1]))
-        self._usable = [n for n in order if all(counts[kind] >= least for kind in changes[n])]
+        surface = Inputs.of([Underlying((cell.form,)) for cell in cells], inventory)
+        stray = defaults.stray_words(Candidates.faithful(surface)) & (settings.given is None)
+        self._usable = [
+            n for n in order if not stray[n] and all(counts[kind] >= least for kind in changes[n])
+        ]
         self._strata = {n: int(bool(changes[n])) for n in self._usable}
         self._sample = sorted(n for part in self._parts() for n in spread(part, self._quota()))
 

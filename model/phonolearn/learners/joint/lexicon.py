@@ -191,7 +191,8 @@ class Lexicon:
 
     def _ordinariness(self, window: tuple[object, ...]) -> float:
         """0 for a gap in the language, 1 for none. A missing pair of segments may be chance."""
-        seen = min(self._attested[window] / max(len(self._filled) / 400, 1), 1)
+        strays = len(self._filled) // 250
+        seen = min(max(self._attested[window] - strays, 0) / (1 + strays), 1)
         return max(seen, 0.4) if len(window) == 2 else seen
 
     def _value(self, hypothesis: Hypothesis, slot: Slot) -> str:
