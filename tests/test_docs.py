@@ -19,14 +19,18 @@ def test_examples_and_links(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "docs" / "samples", tmp_path / "docs" / "samples")
     monkeypatch.chdir(tmp_path)
     text = page.read_text("utf-8")
-    for kind, name, body in re.findall(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', text, re.S | re.M):
+    for kind, name, body in re.findall(
+        r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', text, re.S | re.M
+    ):
         if name:
             Path(name).write_text(body, "utf-8")
         elif kind == "pycon":
             example = doctest.DocTestParser().get_doctest(body, {}, page.name, None, 0)
             assert not doctest.DocTestRunner().run(example).failed
         elif kind == "console":
-            for command, shown in re.findall(r"^\$ phonolearn (.*)\n((?:(?!\$ ).*\n)*)", body, re.M):
+            for command, shown in re.findall(
+                r"^\$ phonolearn (.*)\n((?:(?!\$ ).*\n)*)", body, re.M
+            ):
                 line, _, target = command.partition(" > ")
                 status, (out, err) = run(shlex.split(line)), capsys.readouterr()
                 assert status < 2 or "Error" in shown, err

@@ -92,6 +92,13 @@ def get_backend(backend: str | Backend) -> Backend:
     return BACKENDS[backend]()
 
 
+def check_seed(seed: int) -> int:
+    """The seed, if numpy can take it."""
+    if seed < 0:
+        raise PhonoError("the seed must not be negative")
+    return seed
+
+
 def backend_name(backend: Backend) -> str:
     """What to call a backend in reports and saved files."""
     return str(getattr(backend, "name", type(backend).__name__))

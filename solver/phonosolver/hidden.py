@@ -80,7 +80,7 @@ class HiddenStructure:
             raise _OutOfBranches
         blamed = _blamed(errors, solution)
         open_errors = (e for e in blamed if e.datum not in fixed)
-        error = next((e for e in open_errors if len(self._structures(e.datum)) > 1), None)
+        error = next((e for e in open_errors if {*self._structures(e.datum)} - {e.winner}), None)
         if error is None:
             return solution, False
         datum, before = error.datum, self._chosen.get(error.datum, error.winner)

@@ -1,12 +1,12 @@
 """Tableaux: listed candidates with their violations and frequencies."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
 from phonosolver.arrays import Floats, Ints, row_bytes, unbounded
+from phonosolver.errors import unknown
 from phonosolver.orderings import Ordering
 from phonosolver.support import Pair, Support
 
@@ -78,18 +78,13 @@ class Tableaux:
             ]
         return np.array(found, np.int64)
 
+    def full_name(self, name: str) -> str:
+        """A constraint's name, from that or its abbreviation."""
+        full = dict(zip(self.abbreviations, self.constraints)) | {c: c for c in self.constraints}
+        if name not in full:
+            raise unknown("constraint", name, full)
+        return full[name]
+
     def candidates(self, n: int) -> range:
         """The candidates of input `n`."""
         return range(self.starts[n], self.starts[n + 1])
-
-    def take(self, candidates: Ints) -> Self:
-        """These candidates only, given in order, with the inputs that they belong to."""
-        inputs, sizes = np.unique(self.owners[candidates], return_counts=True)
-        return replace(
-            self,
-            inputs=tuple(self.inputs[n] for n in inputs.tolist()),
-            starts=np.cumsum([0, *sizes]),
-            outputs=tuple(self.outputs[n] for n in candidates.tolist()),
-            frequencies=self.frequencies[candidates],
-            violations=self.violations[candidates],
-        )

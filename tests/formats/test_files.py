@@ -262,3 +262,16 @@ def test_broken_input_gets_an_error_and_no_traceback(kind, damages):
         except PhonoError as error:
             message = str(error)
     assert message
+
+
+def test_data_are_not_taken_for_totals_remarks_or_headings(tmp_path):
+    written = "\t\t\tSource\tB\tNotes\nsum\tsun\t\t1\t\tcheck\n\tsum\t1\t\t1\nTotal\t\t1\t1\t1\n"
+    found = read(read_tableaux, tmp_path, written)
+    assert (found.constraints, found.outputs) == (("Source", "B"), ("sun", "sum"))
+    assert len(read(read_words, tmp_path, "Sapa\nSapat\nTaka\nTakat\nkulu\n").entries) == 5
+    assert read(read_words, tmp_path, "gloss,plural\nx,rada\ny,\n").grid[2] == ("y", "")
+
+
+def test_the_minimal_weight_of_ot_help(tmp_path):
+    written = "\t\t\tA\tB\nx\ta\t1\t\t1\n\tb\t\t1\n[end of tableaux]\n[minimal weight]\t10\n"
+    assert read(phonolearn.weigh, tmp_path, written).weights == {"A": 11, "B": 10}

@@ -137,3 +137,12 @@ def test_a_pair_that_gen_cannot_make_is_refused():
         phonolearn.fit(problem)
     with pytest.raises(PhonoError, match="no data"):
         phonolearn.fit(replace(problem, data=()))
+
+
+@pytest.mark.parametrize("backend", ["lp", "bcd"])
+def test_the_likeliest_correspondence_may_be_a_bounded_one(backend):
+    problem = """
+        data = ["at-t -> at", "att"]
+        constraints = ["*tt", "Max", "Max in root"]
+        gen = { change = false, insert = false }"""
+    assert phonolearn.fit(parse_problem(problem), backend=backend).status == "solved"

@@ -215,3 +215,10 @@ def test_discovered_constraints_can_be_saved_and_fitted_again(tmp_path):
 def test_hopeless_input_is_explained(learner, words, message):
     with pytest.raises(PhonoError, match=message):
         learn(words, learner=learner)
+
+
+def test_a_neutralisation_leaves_open_a_pair_that_was_never_seen_to_alternate():
+    filled = phonolearn.fill(
+        table("sg pl", "rat rada, kot kota, lep leba, mup mupa, sik -, - nuga")
+    )
+    assert filled.open[4, "pl"].alternatives == ("siga",)

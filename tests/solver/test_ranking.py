@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import assume, given
 
 from oracles import all_rows, problems, total_orders
-from phonosolver import Demotion, Ranking, RankingGraph, Support, skeletal_basis
+from phonosolver import Demotion, Ordering, Ranking, RankingGraph, Support, skeletal_basis
 from phonosolver.ranking.basis import dispensable
 from phonosolver.ranking.biases import low_faithfulness
 
@@ -52,3 +52,10 @@ def test_bcd_promotes_general_faithfulness_and_lfcd_specific():
     assert Demotion("bcd").solve(support).grammar.strata[0] == ("Ident",)
     ranking = Demotion(low_faithfulness(violations)).solve(support).grammar
     assert ranking == Ranking((("Ident/_V",), ("*Asp",), ("Ident",)))
+
+
+def test_a_fixed_ranking_promotes_only_the_faithfulness_that_stands_in_the_way():
+    names = ["M", "Max", "MaxV", "Dep"]
+    support = Support.of(names, [[-1, 1, 0, 0]], faithfulness=names[1:])
+    ranking = Demotion("bcd").solve(support, [Ordering("MaxV", "Max")]).grammar
+    assert str(ranking) == "MaxV ≫ Max ≫ M ≫ Dep"

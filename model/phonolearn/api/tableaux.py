@@ -8,7 +8,7 @@ from phonolearn.formats.tableaux import read_tableaux, reclassified
 from phonolearn.learners import listed
 from phonolearn.learners.listed import Ranked, Stochastic, Weighed
 from phonolearn.learners.typology import Typology
-from phonosolver.backend import Backend, get_backend
+from phonosolver.backend import Backend, check_seed, get_backend
 from phonosolver.errors import PhonoError
 from phonosolver.orderings import read_orderings
 from phonosolver.tableaux import Tableaux
@@ -41,7 +41,7 @@ def weigh(
         return listed.fit_maxent(stated, mu or 0, sigma, softness)
     if (mu, sigma, softness) != (None, None, None):
         raise PhonoError("mu, sigma and softness are priors for MaxEnt; ask for maxent too")
-    return listed.weigh(stated, get_backend(backend), whole=whole, seed=abs(seed))
+    return listed.weigh(stated, get_backend(backend), whole=whole, seed=check_seed(seed))
 
 
 def rank(

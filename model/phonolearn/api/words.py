@@ -18,7 +18,7 @@ from phonolearn.learners.corpus import Corpus
 from phonolearn.learners.fill import Filled
 from phonolearn.phonology.problem import Problem, builtin_problems
 from phonolearn.phonology.system import Phonology
-from phonosolver.backend import Backend, get_backend
+from phonosolver.backend import Backend, check_seed, get_backend
 from phonosolver.errors import PhonoError, located, unknown
 
 Words = FileName | Corpus | Iterable[str] | Iterable[Mapping[str, str | None]]
@@ -131,13 +131,6 @@ def analysis_or_problem(
     with located(str(source)):
         saved = os.path.isfile(source) and read_text(source, encoding).lstrip().startswith("{")  # noqa: PTH113
     return load(source) if saved else read_problem(source, encoding)
-
-
-def check_seed(seed: int) -> int:
-    """The seed, if numpy can take it."""
-    if seed < 0:
-        raise PhonoError("the seed must not be negative")
-    return seed
 
 
 def _analysis(source: Analysis | FileName) -> Analysis:

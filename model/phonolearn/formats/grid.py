@@ -16,6 +16,7 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _STRAY_QUOTE = re.compile(r'(?:^|[\t\r\n]) *"(?!(?:[^"\t]|"")*+" *(?:[\t\r\n]|$))')
 REMARKS = re.compile(r"(note|comment|remark|source|reference)s?", re.IGNORECASE)
 """The header of a column that holds no data."""
+_VALUE = re.compile(r"\s*([-+]?\d{1,2}|[*!]+|[-+])\s*")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a]")
 
 
@@ -117,8 +118,11 @@ def _text(value: object) -> str:
 
 
 def without_remarks(rows: Sequence[Row]) -> list[Row]:
-    """The rows without the columns that the first row heads as remarks."""
-    dropped = {n for n, name in enumerate(rows[0].trimmed()) if REMARKS.fullmatch(name)}
+    """The rows without the columns that the first row heads as remarks, if they hold no marks."""
+    headed = (n for n, name in enumerate(rows[0].trimmed()) if REMARKS.fullmatch(name))
+    dropped = {
+        n for n in headed if not any(_VALUE.fullmatch("".join(r.cells[n : n + 1])) for r in rows)
+    }
     if not dropped:
         return list(rows)
     return [Row(line, [c for n, c in enumerate(cells) if n not in dropped]) for line, cells in rows]

@@ -9,7 +9,7 @@ import numpy as np
 from phonolearn import limits
 from phonolearn.formats.grid import Row, format_grid, without_remarks
 from phonosolver.arrays import Floats, Ints
-from phonosolver.errors import PhonoError, located, unknown
+from phonosolver.errors import PhonoError, located
 from phonosolver.orderings import Ordering, read_orderings, top_down
 from phonosolver.support import Support
 from phonosolver.tableaux import Tableaux
@@ -33,7 +33,7 @@ def parse_otsoft(grid: Sequence[Row]) -> Tableaux:
         raise PhonoError(f"this layout is not one that can be read; {_LAYOUT}")
     header, *body = _in_order(without_remarks(rows[first:]))
     if body and re.fullmatch(
-        r"(total|sum)s?:?", "".join(body[-1].cells[:2]).strip(), re.IGNORECASE
+        r"(total|sum)s?:?\t", "\t".join(body[-1].trimmed(2)[:2]), re.IGNORECASE
     ):
         body.pop()
     names = header.trimmed()[_LEADING:]
@@ -178,14 +178,15 @@ def _frequency(row: Row) -> float:
 def parse_apriori(grid: Sequence[Row], tableaux: Tableaux) -> tuple[Ordering, ...]:
     """OTSoft's square matrix, in which a filled cell means row ≫ column, or lines of `A > B`."""
     names = tableaux.constraints
-    full = dict(zip(tableaux.abbreviations, names)) | dict(zip(names, names))
     orderings = []
     header = grid[0].trimmed()
     for row in grid if header[0] else grid[1:]:
         with located(f"line {row.line}"):
             cells = row.trimmed()
             if header[0]:
-                pairs = list(map(tuple, read_orderings(", ".join(cells), list(full))))
+                pairs = list(
+                    map(tuple, read_orderings(", ".join(cells), (*names, *tableaux.abbreviations)))
+                )
             elif len(cells) > len(header):
                 raise PhonoError("this row is longer than the header")
             else:
@@ -193,9 +194,7 @@ def parse_apriori(grid: Sequence[Row], tableaux: Tableaux) -> tuple[Ordering, ..
                     lower for lower, mark in zip(header[1:], cells[1:]) if mark not in ("", "0")
                 ]
                 pairs = [(cells[0], lower) for lower in marked]
-            if strays := [name for pair in pairs for name in pair if name not in full]:
-                raise unknown("constraint", strays[0], full)
-            orderings += [Ordering(full[higher], full[lower]) for higher, lower in pairs]
+            orderings += [Ordering(*map(tableaux.full_name, pair)) for pair in pairs]
     top_down(names, orderings)
     return tuple(orderings)
 

@@ -63,8 +63,8 @@ def fitted_json(result: Weighed | Ranked) -> Json:
         value["gang"] = conflict_json(result.gang).get("conflict", [])
     else:
         value["faithfulness"] = [c for c in tableaux.constraints if c in tableaux.faithfulness]
-        if result.weights:
-            value["weights_instead"] = result.weights.numbers()
+        if result.weights_instead:
+            value["weights_instead"] = result.weights_instead.numbers()
         if result.strata:
             value["basis"] = [
                 {"W": list(winners), "L": list(losers), "pairs": [p and p._asdict() for p in pairs]}

@@ -8,7 +8,7 @@ from pathlib import Path
 from phonolearn.formats import otsoft, praat
 from phonolearn.formats.files import FileName, decode, read_bytes, read_text
 from phonolearn.formats.grid import format_grid, is_workbook, parse_grid, read_grid
-from phonosolver.errors import PhonoError, located, unknown
+from phonosolver.errors import PhonoError, located
 from phonosolver.tableaux import Tableaux
 
 _FAITHFUL = re.compile(
@@ -68,12 +68,8 @@ def reclassified(
     tableaux: Tableaux, faithfulness: Collection[str], markedness: Collection[str]
 ) -> Tableaux:
     """The tableaux with these constraints, by name or abbreviation, put in these classes."""
-    names = tableaux.constraints
-    full = dict(zip(tableaux.abbreviations, names)) | dict(zip(names, names))
-    if strays := [name for name in (*faithfulness, *markedness) if name not in full]:
-        raise unknown("constraint", strays[0], full)
-    chosen = tableaux.faithfulness | {full[name] for name in faithfulness}
-    return replace(tableaux, faithfulness=chosen - {full[name] for name in markedness})
+    added, removed = (set(map(tableaux.full_name, names)) for names in (faithfulness, markedness))
+    return replace(tableaux, faithfulness=(tableaux.faithfulness | added) - removed)
 
 
 def tableau_files(tableaux: Tableaux, path: FileName) -> dict[Path, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from os.path import commonprefix
 
 from phonolearn import limits
@@ -39,6 +40,7 @@ _CELL_NAMES = re.compile(
     r"(singular|plural|infinitive|imperative|past|present|future|nominative|accusative|genitive"
     r"|dative|definite|indefinite|participle|diminutive|possessive|noun|verb|adjective)s?"
 )
+_MOST_HEADINGS = 3
 _NUMBER = re.compile(r"[\d.,\s]*\d%?")
 _FEATURE_BUNDLE = re.compile(r"[A-Z][A-Z0-9.]*(;[^;\s]+)+")
 
@@ -58,7 +60,9 @@ def parse_words(grid: Sequence[Row]) -> Corpus:
     rows = [Row(line, cells[margin:]) for line, cells in rows]
     wide = [row for row in rows if sum(map(bool, row.cells)) > 1]
     if all(len(row.cells) == 1 for row in rows):
-        return _one_column([Row(line, [re.sub(r"\s+\d+$|^\d+\s+", "", c[0])]) for line, c in rows])
+        uncounted = [Row(line, [re.sub(r"\s+\d+$|^\d+\s+", "", c[0])]) for line, c in rows]
+        corpus, note = _one_column(uncounted), "A number beside a word is taken for its count."
+        return replace(corpus, notes=corpus.notes + (note,) * (uncounted != rows))
     width = max(len(row.cells) for row in rows)
     limits.check("columns in a paradigm table", width)
     # A title has one cell, but so may a first word that lacks its count.
@@ -94,8 +98,10 @@ def _is_label(text: str) -> bool:
 def _one_column(rows: Sequence[Row], header: Row | None = None) -> Corpus:
     """A list. Under the name of a paradigm cell, it is a table with one column."""
     skipped = [header] if header else []
-    while len(rows) > 1 and len(skipped) < 4 and _is_label(rows[0].cells[0]):
-        skipped, rows = [*skipped, rows[0]], rows[1:]
+    headings = len(list(takewhile(lambda row: _is_label(row.cells[0]), rows)))
+    if headings > _MOST_HEADINGS or headings == len(rows):
+        headings = int(len(rows) > 1 and bool(_WORD_HEADERS.fullmatch(rows[0].cells[0].lower())))
+    skipped, rows = [*skipped, *rows[:headings]], rows[headings:]
     notes = tuple(f"Line {row.line}, '{row.cells[0]}', is taken for a heading." for row in skipped)
     words = [(row.cells[0], f"line {row.line}") for row in rows if row.cells[0] not in _GAPS]
     name = skipped[-1].cells[0] if skipped else "word"
@@ -122,7 +128,8 @@ def parse_table(rows: Sequence[Row]) -> Corpus:
         counted = any(map(_NUMBER.fullmatch, header.cells)) or sum(map(bool, header.cells)) == 1
         if counted:
             return _one_column(words)
-        return _one_column(words[1:], words[0])
+        if _WORD_HEADERS.fullmatch(words[0].cells[0].lower()):
+            return _one_column(words[1:], words[0])
     if nameless := [n for n in columns if not header.cells[n]]:
         if nameless != [0]:
             line = next(row.line for row in body if row.cells[nameless[-1]])

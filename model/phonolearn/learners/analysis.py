@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from phonolearn.display import Displayed
+from phonolearn.learners.solved import Solved
 from phonolearn.phonology import ipa
 from phonolearn.phonology.candidates import Candidate, Underlying, read_input, split_morphemes
 from phonolearn.phonology.inventory import Inventory
 from phonolearn.phonology.problem import Datum
 from phonolearn.phonology.system import Phonology
-from phonosolver.backend import Solution, Status
-from phonosolver.grammar import Grammar, Ranking, Weights
+from phonosolver.backend import Solution
+from phonosolver.grammar import Ranking
 from phonosolver.support import Support
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ class Rides:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Analysis(Displayed):
+class Analysis(Solved):
     """A lexicon, a parse of each word and a grammar, or the proof that there is no grammar.
 
     `support` holds the winner-loser pairs that the grammar was learned from.
@@ -111,30 +111,9 @@ class Analysis(Displayed):
         return f"<Analysis of {len(self.words)} words: {self.status}>"
 
     @property
-    def status(self) -> Status:
-        """Solved, inconsistent or gave up."""
-        return self.solution.status
-
-    @property
-    def grammar(self) -> Grammar | None:
-        """The weights or the ranking, if there is one."""
-        return self.solution.grammar
-
-    @property
-    def weights(self) -> dict[str, float] | None:
-        """A Harmonic Grammar's weights."""
-        return self.grammar.numbers() if isinstance(self.grammar, Weights) else None
-
-    @property
-    def strata(self) -> list[list[str]] | None:
-        """A ranking's strata, highest first."""
-        return list(map(list, self.grammar.strata)) if isinstance(self.grammar, Ranking) else None
-
-    @property
-    def r_measure(self) -> int | None:
-        """A ranking's restrictiveness."""
-        ranking, faithfulness = self.grammar, self.support.faithfulness
-        return ranking.r_measure(faithfulness) if isinstance(ranking, Ranking) else None
+    def faithfulness(self) -> frozenset[str]:
+        """The faithfulness constraints."""
+        return self.support.faithfulness
 
     @property
     def exceptions(self) -> list[Word]:

@@ -1,7 +1,6 @@
 """Complete a paradigm table from its analysis."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from phonolearn.learners.analysis import Analysis, Word
 from phonolearn.learners.contests import FullGen
 from phonolearn.learners.corpus import Corpus
 from phonolearn.learners.fit import Fitter
+from phonolearn.learners.neutralised import stem_changes, undoing
 from phonolearn.learners.predict import grammar_of
 from phonolearn.phonology import search
 from phonolearn.phonology.candidates import Underlying
@@ -102,17 +102,20 @@ class Filled(Displayed):
         regular = {word.cell: word for word in self.analysis.words if not word.exception}
         return {cell: self.analysis.input_of(word) for cell, word in regular.items()}
 
+    def _stem(self, row: int) -> Form:
+        word = self._by_row[row][0]
+        return self.analysis.phonology.inventory.read(word.underlying[word.root])
+
     def _input(self, stem: Form, cell: str | None) -> Underlying:
         morphemes, root, _ = self._affixes[cell]
         return Underlying((*morphemes[:root], stem, *morphemes[root + 1 :]), root)
 
     @cached_property
     def _inputs(self) -> dict[Gap, Underlying]:
-        read = self.analysis.phonology.inventory.read
         if self.analysis.grammar is None:
             return {}
         return {
-            Gap(row, cell): self._input(read(words[0].underlying[words[0].root]), cell)
+            Gap(row, cell): self._input(self._stem(row), cell)
             for row, words in self._by_row.items()
             for cell in self.corpus.cells
             if cell in self._affixes and all(word.cell != cell for word in words)
@@ -155,10 +158,8 @@ class Filled(Displayed):
         inventory = analysis.phonology.inventory
         for gap in self._inputs:
             gaps[gap.row].append(gap)
-        undo = self._undone_in_stems()
-        stems = [
-            (row, s) for row, found in gaps.items() for s in _undoing(self._inputs[found[0]], undo)
-        ]
+        changes = stem_changes(analysis)
+        stems = [(row, stem) for row in gaps for stem in undoing(self._stem(row), changes)]
         known = [
             (n, w) for n, (row, _) in enumerate(stems) for w in self._by_row[row] if not w.exception
         ]
@@ -174,23 +175,3 @@ class Filled(Displayed):
             if form != self.forms[gap]:
                 others[gap][form] = None
         return {gap: Doubt("its row fits another stem too", tuple(f)) for gap, f in others.items()}
-
-    def _undone_in_stems(self) -> list[tuple[Form, Form, int]]:
-        """The commonest changes in stems, with their place: 0, or negative from the end."""
-        changed = [datum for datum in self.analysis.data if datum.input.segments != datum.output]
-        counts: Counter[tuple[Form, Form, int]] = Counter()
-        for parse in Fitter(self.analysis.phonology, changed).parses(self.analysis.grammar):
-            stem = parse.input.morphemes[parse.input.root]
-            start = sum(map(len, parse.input.morphemes[: parse.input.root]))
-            for at, source, result in parse.changes():
-                if source and 0 <= (at := at - start) <= len(stem) - len(source):
-                    counts[source, result, at + len(source) - len(stem) - 1 if at else 0] += 1
-        return [change for change, _ in counts.most_common(24)]
-
-
-def _undoing(form: Underlying, changes: list[tuple[Form, Form, int]]) -> Iterator[Form]:
-    stem = form.morphemes[form.root]
-    for source, result, place in changes:
-        at = len(stem) + place + 1 - len(result) if place else 0
-        if at >= 0 and stem[at : at + len(result)] == result:
-            yield stem[:at] + source + stem[at + len(result) :]

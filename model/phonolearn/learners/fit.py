@@ -26,6 +26,10 @@ _FIRST_WATCHED = 80
 _ERRORS_A_ROUND = 20
 
 
+class Unreachable(PhonoError):
+    """GEN cannot make an attested form from its input."""
+
+
 class Fitter:
     """The error-driven loop with exact search as its source of losers.
 
@@ -71,7 +75,7 @@ class Fitter:
             found = correspondences(self.phonology, *datum, likeliest=True)
             if not found:
                 inventory = self.phonology.inventory
-                raise PhonoError(
+                raise Unreachable(
                     f"GEN cannot turn /{datum.input.spell(inventory)}/ into "
                     f"[{inventory.spell(datum.output)}]; allow more under [gen]"
                 )
@@ -168,6 +172,13 @@ def analysis_of(fitter: Fitter, learned: Learned, settings: Mapping[str, str | i
     notes = (*solution.notes, *_unguarded(phonology, learned))
     solution = replace(solution, notes=())
     return Analysis(phonology, solution, learned.support, words, affixes, settings, notes=notes)
+
+
+def unfaithful_parses(analysis: Analysis) -> list[Candidate]:
+    """The regular words that differ from their inputs, each by the correspondence that wins."""
+    changed = sorted(datum for datum in analysis.data if datum.input.segments != datum.output)
+    against_all = analysis.settings.get("learner") != "reference"
+    return Fitter(analysis.phonology, changed).parses(analysis.grammar if against_all else None)
 
 
 def _unguarded(phonology: Phonology, learned: Learned) -> list[str]:

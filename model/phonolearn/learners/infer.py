@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from phonolearn.learners.analysis import Analysis
 from phonolearn.learners.contests import contest_of
-from phonolearn.learners.fit import Fitter
-from phonolearn.learners.freeride.lexicon import Map, unfaithful_maps
+from phonolearn.learners.fit import unfaithful_parses
 from phonolearn.learners.predict import grammar_of
 from phonolearn.phonology import ipa
 from phonolearn.phonology.candidates import Underlying
 from phonolearn.phonology.inventory import Form
+from phonolearn.phonology.maps import Map, unfaithful_maps
 from phonosolver.errors import PhonoError, located
 
 _MOST_INPUTS = 50_000
@@ -29,17 +29,10 @@ class Inference(NamedTuple):
     underlying: list[str]
 
 
-def learned_maps(analysis: Analysis) -> list[Map]:
-    """The unfaithful maps in an analysis's regular words."""
-    changed = [datum for datum in analysis.data if datum.input.segments != datum.output]
-    exact = analysis.settings.get("learner") != "reference"
-    parses = Fitter(analysis.phonology, changed).parses(analysis.grammar if exact else None)
-    return unfaithful_maps(analysis.phonology, parses)
-
-
 def infer(analysis: Analysis, words: Sequence[str]) -> list[Inference]:
     """For each word, the one-morpheme inputs that the grammar maps to it and to nothing else."""
-    grammar, maps = grammar_of(analysis), learned_maps(analysis)
+    grammar = grammar_of(analysis)
+    maps = unfaithful_maps(analysis.phonology, unfaithful_parses(analysis))
     contest = contest_of(analysis, analysis.phonology.hosting([ipa.bare(word) for word in words]))
     inventory, inferences = contest.phonology.inventory, []
     for word in words:

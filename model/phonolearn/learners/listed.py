@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from math import ceil
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from phonolearn.display import Displayed
+from phonolearn.learners.solved import Solved
 from phonosolver.arrays import Floats
 from phonosolver.backend import Backend, Point, Solution, Status, get_backend
 from phonosolver.conflict import Conflict
@@ -25,7 +27,7 @@ _NAMED = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fitted(Displayed):
+class Fitted(Solved):
     """A backend's solution for some tableaux."""
 
     tableaux: Tableaux
@@ -35,9 +37,9 @@ class Fitted(Displayed):
         return f"<{type(self).__name__}: {self.status}>"
 
     @property
-    def status(self) -> Status:
-        """Solved, inconsistent or gave up."""
-        return self.solution.status
+    def faithfulness(self) -> frozenset[str]:
+        """The constraints that are taken for faithfulness."""
+        return self.tableaux.faithfulness
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -55,12 +57,6 @@ class Fitted(Displayed):
 @dataclass(frozen=True, eq=False, repr=False)
 class Weighed(Fitted):
     """Harmonic Grammar weights."""
-
-    @property
-    def weights(self) -> dict[str, float] | None:
-        """The weights, if there are any."""
-        grammar = self.solution.grammar
-        return grammar.numbers() if isinstance(grammar, Weights) else None
 
     @cached_property
     def idle(self) -> list[str]:
@@ -88,18 +84,6 @@ class Ranked(Fitted):
 
     algorithm: str = "rcd"
 
-    @property
-    def strata(self) -> list[list[str]] | None:
-        """The strata, highest first, if there is a ranking."""
-        grammar = self.solution.grammar
-        return list(map(list, grammar.strata)) if isinstance(grammar, Ranking) else None
-
-    @property
-    def r_measure(self) -> int | None:
-        """The ranking's restrictiveness."""
-        grammar, faithfulness = self.solution.grammar, self.tableaux.faithfulness
-        return grammar.r_measure(faithfulness) if isinstance(grammar, Ranking) else None
-
     @cached_property
     def basis(self) -> "list[Argument]":
         """The ranking arguments, with nothing redundant."""
@@ -115,7 +99,7 @@ class Ranked(Fitted):
         return dispensable(self.graph) if self.strata else []
 
     @cached_property
-    def weights(self) -> Weights | None:
+    def weights_instead(self) -> Weights | None:
         """Where there is no ranking: weights that fit all the same, if there are any."""
         if self.strata:
             return None
@@ -132,6 +116,7 @@ class Stochastic(Displayed):
     observed: Floats
     predicted: Floats
     log_likelihood: float
+    converged: bool
     status = Status.SOLVED
 
     def __repr__(self) -> str:
@@ -139,8 +124,9 @@ class Stochastic(Displayed):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """All that was left out."""
-        return tuple(_left_out(self.tableaux))
+        """All that was left out, and any doubt about the optimum."""
+        doubt = "The optimiser stopped short of the optimum; a smaller sigma may help."
+        return (*_left_out(self.tableaux), *[doubt] * (not self.converged))
 
 
 def weigh(tableaux: Tableaux, backend: Backend, *, whole: bool, seed: int) -> Weighed:
@@ -150,14 +136,13 @@ def weigh(tableaux: Tableaux, backend: Backend, *, whole: bool, seed: int) -> We
     solution = backend.solve(tableaux.support, tableaux.orderings, point=point, seed=seed)
     if isinstance(solution.grammar, Ranking):
         raise PhonoError("that backend ranks constraints; use rank, or a backend that weighs")
-    if solution.grammar and tableaux.floor > 1:
-        floor = Fraction(np.ceil(tableaux.floor) if whole else str(tableaux.floor))
-        scale = floor / min(solution.grammar.values())
-        scaled = Weights(
-            {name: w * max(scale, Fraction(1)) for name, w in solution.grammar.items()}
-        )
-        note = f"The weights are scaled up to the file's minimal weight of {tableaux.floor:g}."
-        solution = replace(solution, grammar=scaled, notes=(*solution.notes, note))
+    if solution.grammar and (floor := ceil(tableaux.floor)) > 1:
+        # In units of the floor, a margin of 1 is a margin of 1/floor.
+        support = replace(tableaux.support, differences=tableaux.support.differences * floor)
+        units = backend.solve(support, tableaux.orderings, point=point, seed=seed).grammar
+        if isinstance(units, Weights):
+            scale = floor / min(*units.values(), Fraction(1))
+            solution = Solution(Weights({name: weight * scale for name, weight in units.items()}))
     return Weighed(tableaux, solution)
 
 
@@ -194,7 +179,9 @@ def fit_maxent(
     totals = np.bincount(tableaux.owners, tableaux.frequencies)[tableaux.owners]
     observed = tableaux.frequencies / np.where(totals > 0, totals, 1)
     weights = dict(zip(tableaux.constraints, found.weights.tolist()))
-    return Stochastic(tableaux, weights, observed, found.predicted, found.log_likelihood)
+    return Stochastic(
+        tableaux, weights, observed, found.predicted, found.log_likelihood, found.converged
+    )
 
 
 def _require_winners(tableaux: Tableaux) -> None:

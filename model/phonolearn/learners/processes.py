@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phonolearn.learners.analysis import Analysis, Word
-from phonolearn.learners.fit import Fitter
+from phonolearn.learners.fit import unfaithful_parses
 from phonolearn.learners.joint.alignment import Aligner
 from phonolearn.learners.joint.pricing import class_bits
 from phonolearn.phonology.candidates import Candidate, Step
@@ -59,8 +59,8 @@ def processes(analysis: Analysis) -> list[Process]:
     if analysis.grammar is None or analysis.settings.get("learner") == "reference":
         return []
     phonology = analysis.phonology
-    changed = sorted(datum for datum in analysis.data if datum.input.segments != datum.output)
-    parses = Fitter(phonology, changed[:: len(changed) // _MOST_WORDS + 1]).parses(analysis.grammar)
+    parses = unfaithful_parses(analysis)
+    parses = parses[:: len(parses) // _MOST_WORDS + 1]
     instances = [
         _Instance(parse, n, source, result)
         for parse in parses

@@ -54,9 +54,9 @@ def ranked_report(result: Ranked, full: bool) -> Report:
         )
         blocks += [heading("Ranking"), strata_table(ranking), Text(taken)]
         blocks += argument_blocks(ranking, result.basis, full)
-    elif result.weights and result.solution.conflict:
+    elif result.weights_instead and result.solution.conflict:
         verdict += ", but weights do"
-        blocks += _gang(result.solution.conflict, result.weights, explained=True)
+        blocks += _gang(result.solution.conflict, result.weights_instead, explained=True)
     idle = f"Could each be left out: {some_of(result.idle, 80)}" * bool(result.idle)
     return _report(result, verdict, blocks, idle, full)
 
@@ -132,7 +132,7 @@ def stochastic_report(result: Stochastic, full: bool) -> Report:
     shown = range(min(len(tableaux.outputs), 50_000 if full else 60))
     rows = [
         (
-            tableaux.inputs[n] * (c == tableaux.starts[n]),
+            "" if c > tableaux.starts[n] else tableaux.inputs[n],
             tableaux.outputs[c],
             f"{result.observed[c]:.3f}" * bool(tableaux.winners[n] >= 0),
             f"{result.predicted[c]:.3f}",

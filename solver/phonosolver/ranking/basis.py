@@ -49,6 +49,7 @@ def skeletal_basis(graph: RankingGraph) -> list[Argument]:
         if loser not in small.held_below(winners):
             small.add(n, winners, [loser])
             kept[n] = winners, loser, pair
+    # Shrink each set of winners for as long as the rule stays entailed.
     for n, (winners, loser, pair) in kept.items():
         for name in winners:
             if loser in small.held_below(fewer := tuple(w for w in winners if w != name)):
@@ -56,6 +57,7 @@ def skeletal_basis(graph: RankingGraph) -> list[Argument]:
         kept[n] = winners, loser, pair
     for n, (winners, loser, _) in kept.items():
         small.add(n, winners, [loser])
+    # Drop the rules that the others entail, and group the rest by their winners.
     grouped: dict[tuple[str, ...], dict[str, Pair | None]] = {}
     for n, (winners, loser, pair) in reversed(kept.items()):
         small.remove(n)

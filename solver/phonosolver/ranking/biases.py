@@ -3,7 +3,7 @@
 A constraint is free if it prefers no remaining loser, and active if it prefers a remaining winner.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from math import comb
@@ -11,6 +11,7 @@ from math import comb
 import numpy as np
 
 from phonosolver.arrays import Ints
+from phonosolver.orderings import Ordering
 from phonosolver.ranking.graph import Unranked
 from phonosolver.support import Support
 
@@ -23,6 +24,7 @@ class Choice:
 
     support: Support
     unranked: Unranked
+    orderings: Sequence[Ordering]
     remaining: Ints
     notes: list[str] = field(default_factory=list)
 
@@ -30,6 +32,13 @@ class Choice:
         """The markedness constraints that could be placed now."""
         free = (unranked or self.unranked).free()
         return [name for name in free if name not in self.support.faithfulness]
+
+    def holding_back(self, rows: Ints) -> list[str]:
+        """The free constraints that a fixed ranking puts above an active one, however far."""
+        waiting = set(self.active(list(self.unranked.blockers), rows))
+        for _ in self.orderings:
+            waiting |= {higher for higher, lower in self.orderings if lower in waiting}
+        return [name for name in self.unranked.free() if name in waiting]
 
     def active(self, names: list[str], rows: Ints) -> list[str]:
         """Those of `names` that prefer a winner of `rows`."""
@@ -56,7 +65,7 @@ def faithfulness_delay(choice: Choice) -> list[str]:
     unranked = choice.unranked
     active = choice.active(unranked.free(), choice.remaining)
     if not active:
-        return unranked.free()
+        return choice.holding_back(choice.remaining) or unranked.free()
 
     def frees(names: tuple[str, ...] | list[str]) -> bool:
         return bool(choice.free_markedness(unranked.after(names)))
@@ -99,7 +108,7 @@ def low_faithfulness(violations: Ints) -> Bias:
         rows = rows[(rows < 0).any(axis=1)]  # a harmonically bounded loser needs no ranking
         active = [names.index(c) for c in choice.active(choice.unranked.free(), rows)]
         if not active:
-            return choice.unranked.free()
+            return choice.holding_back(rows) or choice.unranked.free()
 
         def more_general(column: int) -> np.ndarray:
             extra = violations - violations[:, [column]]

@@ -25,7 +25,7 @@ def demote(graph: RankingGraph, bias: Bias = unbiased) -> Solution:
     if conflict := graph.conflict():
         return Solution(conflict=conflict)
     names = graph.support.constraints
-    choice = Choice(graph.support, Unranked(graph), graph.support.differences)
+    choice = Choice(graph.support, Unranked(graph), graph.orderings, graph.support.differences)
     strata = []
     while choice.unranked.blockers:
         stratum = bias(choice)

@@ -21,6 +21,7 @@ class MaxEnt(NamedTuple):
     weights: Floats
     predicted: Floats
     log_likelihood: float
+    converged: bool
 
 
 def maxent(
@@ -78,4 +79,7 @@ def maxent(
         found = minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-12)
     weights = np.maximum(found.x, 0)
     logs = log_shares(weights)
-    return MaxEnt(weights, np.exp(logs), float(counts @ logs))
+    # The line search also reports failure at an optimum that rounding keeps it from improving.
+    slope = np.where(weights > 0, np.abs(gradient := loss(weights)[1]), -gradient)
+    converged = bool(found.success or slope.max() < 1e-5)
+    return MaxEnt(weights, np.exp(logs), float(counts @ logs), converged)

@@ -9,8 +9,9 @@ restrictive ranking of those pairs fails to keep it, so harmless maps are never 
 from collections.abc import Mapping
 
 from phonolearn.learners.freeride.bmcd import Best, bmcd
-from phonolearn.learners.freeride.lexicon import Lexicon, Map, Riders, Site
+from phonolearn.learners.freeride.lexicon import Lexicon, Riders, Site
 from phonolearn.phonology.inventory import Form
+from phonolearn.phonology.maps import Map
 from phonosolver.errors import PhonoError
 from phonosolver.progress import announce
 from phonosolver.support import Support

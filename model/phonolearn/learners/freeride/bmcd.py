@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from phonolearn.learners.fit import Fitter
+from phonolearn.learners.fit import Fitter, Unreachable
 from phonolearn.learners.freeride.lexicon import Riders
-from phonosolver.errors import PhonoError
 from phonosolver.grammar import Grammar, Ranking
 from phonosolver.hidden import Error
 from phonosolver.loop import error_driven
@@ -35,6 +34,7 @@ def bmcd(fitter: Fitter, support: Support, *, to_beat: int | None = None) -> Out
 
     With `to_beat` the answer is only a bound: one refinement of each ranking is tested, and the
     search stops when the r-measure falls that low, since more pairs only take rankings away.
+    That bound holds as far as demotion, which is greedy, finds the most restrictive ranking.
     """
 
     def errors(grammar: Grammar) -> list[Error]:
@@ -44,8 +44,14 @@ def bmcd(fitter: Fitter, support: Support, *, to_beat: int | None = None) -> Out
         return fitter.errors_from(fitter.losers(grammar, first_only=to_beat is not None))
 
     try:
-        learned = error_driven(Demotion("bcd"), support, errors, fitter.phonology.orderings)
-    except PhonoError as error:  # after surgery, GEN may not reach the attested form
+        learned = error_driven(
+            Demotion("bcd"),
+            support,
+            errors,
+            fitter.phonology.orderings,
+            structures=fitter.structures,
+        )
+    except Unreachable as error:  # after surgery, GEN may not reach the attested form
         return Outcome(None, support, reasons=(str(error),))
     ranking, conflict = learned.solution.grammar, learned.solution.conflict
     if not isinstance(ranking, Ranking):

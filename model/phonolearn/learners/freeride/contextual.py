@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from itertools import combinations, islice, product
 
 from phonolearn.learners.freeride.bmcd import Best, bmcd
-from phonolearn.learners.freeride.lexicon import Lexicon, Map, Riders, Site
+from phonolearn.learners.freeride.lexicon import Lexicon, Riders, Site
 from phonolearn.phonology.inventory import Form
+from phonolearn.phonology.maps import Map
 from phonosolver.grammar import Ranking
 from phonosolver.progress import announce
 

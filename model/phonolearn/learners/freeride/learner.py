@@ -8,8 +8,9 @@ from phonolearn.learners.fit import Fitter, analysis_of
 from phonolearn.learners.freeride.across_the_board import AcrossTheBoard
 from phonolearn.learners.freeride.bmcd import Best, Outcome, bmcd
 from phonolearn.learners.freeride.contextual import contextual_rides
-from phonolearn.learners.freeride.lexicon import Lexicon, Map, Riders
+from phonolearn.learners.freeride.lexicon import Lexicon, Riders
 from phonolearn.phonology.candidates import Underlying
+from phonolearn.phonology.maps import Map
 from phonolearn.phonology.problem import Datum
 from phonosolver.backend import Solution
 from phonosolver.grammar import Ranking, Weights

@@ -1,24 +1,14 @@
-"""Unfaithful maps, the identity maps that could ride on them, and surgery on morphemes."""
+"""The identity maps that could take a ride, and surgery on morphemes."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from phonolearn.learners.fit import Fitter
-from phonolearn.phonology.candidates import Candidate, Step, Underlying
-from phonolearn.phonology.inventory import Form, Inventory
+from phonolearn.phonology.candidates import Candidate, Underlying
+from phonolearn.phonology.inventory import Form
+from phonolearn.phonology.maps import unfaithful_maps
 from phonolearn.phonology.problem import Datum
 from phonolearn.phonology.system import Phonology
-
-
-class Map(NamedTuple):
-    """An input string and the output string that it corresponds to (23b)."""
-
-    source: Form
-    result: Form
-
-    def spell(self, inventory: Inventory) -> str:
-        """The map as the paper writes it."""
-        return f"({inventory.spell(self.source) or '∅'}, {inventory.spell(self.result) or '∅'})"
 
 
 class Site(NamedTuple):
@@ -36,27 +26,11 @@ Riders = Mapping[Site, Form | None]
 """What stands at each site that has been decided: a map's source, or None for no ride."""
 
 
-def unfaithful_maps(phonology: Phonology, parses: Sequence[Candidate]) -> list[Map]:
-    """The maps in some winners that violate a faithfulness constraint."""
-    alone: dict[Candidate, Map] = {}
-    for parse in parses:
-        faithful = Candidate.faithful(parse.input).steps
-        for at, source, result in parse.changes():
-            steps = (
-                *faithful[:at],
-                Step(len(source), "".join(result)),
-                *faithful[at + len(source) :],
-            )
-            alone[Candidate(parse.input, steps)] = Map(source, result)
-    marks = phonology.violations(list(alone))[:, list(phonology.faithfulness)]
-    return sorted({found for found, row in zip(alone.values(), marks) if row.any()})
-
-
 class Lexicon:
     """The words before any ride, and the words that any choice of riders gives."""
 
     def __init__(self, phonology: Phonology, parses: Sequence[Candidate]) -> None:
-        self.phonology, self.parses = phonology, parses
+        self.phonology = phonology
         self.data = [Datum(parse.input, parse.output) for parse in parses]
         self.maps = unfaithful_maps(phonology, parses)
         self._known = dict(zip(self.data, parses))

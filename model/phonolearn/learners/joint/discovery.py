@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonolearn.learners.joint.pricing import Pricer
+from phonolearn.learners.joint.pricing import BITS_A_FEATURE, Pricer
 from phonolearn.phonology.batches import Candidates
 from phonolearn.phonology.constraints import Compiled, Constraint
 from phonolearn.phonology.faithfulness import Faithfulness
@@ -28,6 +28,7 @@ _BITS_A_CHANGE = 1.5
 """What it costs that a faithfulness constraint is violated at all."""
 _BITS_A_VIOLATION = 32.0
 """What it adds to a markedness constraint's cost if the average word violates it once."""
+_BITS_WITHOUT_FEATURES = 8.0
 _BITS_A_UNIT = 0.02
 _COLUMNS_A_ROUND, _ROWS_A_ROUND, _MOST_ROUNDS = 8, 150, 12
 _MOST_COLUMNS, _CHEAP = 70, 5.5
@@ -238,7 +239,9 @@ class Discovery:
         stems = [form.morphemes[form.root] for form in forms]
         lost = np.flatnonzero((without.slack > _TOLERANCE) & (optimum.slack <= _TOLERANCE))
         count = len(set(stems))
-        few = min(count // 10, max(1, count // 40, (self._bits[column] - 8) // 2.5))
+        features = (self._bits[column] - _BITS_WITHOUT_FEATURES) // BITS_A_FEATURE
+        # One lexeme, one in forty, or one for each feature; but a tiny table has none to spare.
+        few = min(max(1, count // 40, features), count // 10)
         return len({stems[n] for n in lost}) <= few and not self._is_faithfulness(column)
 
     def _is_faithfulness(self, column: int) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -62,6 +63,13 @@ class Trial:
         return self.lexicon_bits + self.discovery.bits
 
 
+class _Kind(NamedTuple):
+    """Words are sampled by whether they differ from their input, and whether they failed."""
+
+    changed: bool
+    wrong: bool = False
+
+
 def _cheaper(held: Trial, other: Trial) -> Trial:
     """The better trial. Discovery is greedy, so if it is close each may use the other's finds."""
     for behind, ahead in sorted([(held, other), (other, held)], key=lambda pair: -pair[0].bits):
@@ -81,7 +89,9 @@ class Induction:
         self._scale = min(1, _FULL_WEIGHT_WORDS / len(cells))
         self._guess = lexicon.first_guess()
         changes = [
-            self._kinds(lexicon.candidate(self._guess, n)) if form.segments != cell.form else set()
+            self._changes(lexicon.candidate(self._guess, n))
+            if form.segments != cell.form
+            else set()
             for n, (form, cell) in enumerate(zip(lexicon.inputs(self._guess), cells))
         ]
         # In a large table, a word with a change that hardly any other has is irregular.
@@ -93,7 +103,7 @@ class Induction:
         self._usable = [
             n for n in order if not stray[n] and all(counts[kind] >= least for kind in changes[n])
         ]
-        self._strata = {n: int(bool(changes[n])) for n in self._usable}
+        self._kinds = {n: _Kind(bool(changes[n])) for n in self._usable}
         self._sample = sorted(n for part in self._parts() for n in spread(part, self._quota()))
 
     def run(self) -> tuple[Hypothesis, Phonology, Weights]:
@@ -163,8 +173,8 @@ class Induction:
             excused = self._mass(trial.cells)[trial.discovery.exceptions].sum() / self._scale
             if turn == 2 or self._work > _WORK_IN_ALL or len(wrong) <= 1.05 * excused:
                 break
-            self._strata = {n: s % 2 for n, s in self._strata.items()}
-            self._strata |= {n: 2 + self._strata[n] for n in wrong}
+            failing = set(wrong)
+            self._kinds = {n: _Kind(kind.changed, n in failing) for n, kind in self._kinds.items()}
             cells = sorted({*trial.cells, *spread(wrong, _SAMPLE // 3)})
             trial = self._against_all_candidates(
                 self._trial(trial.hypothesis, trial.fusing, cells, trial.discovery.added)
@@ -215,7 +225,7 @@ class Induction:
         self._programs.append(discovery)
         discovery.run(start)
         self._pool |= {c: bits for c, bits in discovery.added.items() if not c.is_faithfulness}
-        bits = self._lexicon.length(hypothesis) + _BITS_A_DOUBT * self._lexicon.doubt(hypothesis)[0]
+        bits = self._lexicon.bits(hypothesis) + _BITS_A_DOUBT * self._lexicon.doubt(hypothesis)[0]
         bits *= self._scale
         bits += 2 * BITS_AN_EXCEPTION * (len(cells) - len(kept))
         return Trial(hypothesis, fusing, list(kept), discovery, bits)
@@ -246,7 +256,7 @@ class Induction:
         parses = (self._lexicon.candidate(trial.hypothesis, n) for n in trial.cells)
         return sum(self._fused(parse) != parse for parse in parses) >= max(2, len(trial.cells) / 30)
 
-    def _kinds(self, candidate: Candidate) -> set[tuple[object, ...]]:
+    def _changes(self, candidate: Candidate) -> set[tuple[object, ...]]:
         """A word's changes, by the features that they alter or the segment that they insert."""
         inventory, kinds = self._inventory, set[tuple[object, ...]]()
         for _, source, result in candidate.changes():
@@ -262,7 +272,7 @@ class Induction:
         return kinds
 
     def _parts(self) -> list[list[int]]:
-        return [[n for n in self._usable if self._strata[n] == kind] for kind in (0, 1)]
+        return [[n for n in self._usable if self._kinds[n].changed == c] for c in (False, True)]
 
     def _quota(self) -> int:
         return max(_SAMPLE // 2, _SAMPLE - min(map(len, self._parts())))
@@ -270,7 +280,7 @@ class Induction:
     def _mass(self, cells: Iterable[int]) -> Floats:
         """[cells]: how many words each stands for. A guess counts for less than a word."""
         cells = list(cells)
-        everyone, sampled = Counter(self._strata.values()), Counter(self._strata[n] for n in cells)
-        shares = [everyone[self._strata[n]] / sampled[self._strata[n]] for n in cells]
+        everyone, sampled = Counter(self._kinds.values()), Counter(self._kinds[n] for n in cells)
+        shares = [everyone[self._kinds[n]] / sampled[self._kinds[n]] for n in cells]
         guesses = np.array([self._cells[n].guess for n in cells], bool)
         return np.multiply(shares, self._scale * np.where(guesses, 0.1, 1))

@@ -109,7 +109,9 @@ def _from_table(
     why = ("It copies part of the stem. Reduplication is beyond this segmental GEN.",)
     rejected = tuple(Rejection(f"an affix for '{corpus.cells[c]}'", why) for c in sorted(copying))
     optima = search.optima(phonology, weights, [attempt.input for attempt in attempts], most=2)
-    parses = [best * ([c.output for c in best] == [form]) for best, form in zip(optima, forms)]
+    parses = [
+        best if [c.output for c in best] == [form] else [] for best, form in zip(optima, forms)
+    ]
     return _Draft(phonology, weights, parses, attempts, rejected)
 
 
@@ -166,7 +168,14 @@ def _words(corpus: Corpus, draft: _Draft, grammar: Grammar) -> tuple[Word, ...]:
         entry, found = corpus.entries[n], draft.parses[n]
         if found:
             # Homophonous parses are equally likely, so they share out the words between them.
-            keys = [(*p.input.morphemes[::2], *p.morphs[::2]) for p in found]
+            keys = [
+                tuple(
+                    form[side]
+                    for form in (p.input.morphemes, p.morphs)
+                    for side in (PREFIX, SUFFIX)
+                )
+                for p in found
+            ]
             chosen = min(range(len(found)), key=lambda k: (taken[keys[k]], keys[k]))
             taken[keys[chosen]] += 1
             others = [p.input.spell(inventory, mark_root=True) for p in found if p != found[chosen]]

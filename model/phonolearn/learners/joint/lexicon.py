@@ -87,9 +87,11 @@ class Lexicon:
                 steps.append(Step(int(bool(source)), result))
         return Candidate(Underlying(tuple(morphemes), STEM), tuple(steps))
 
-    def length(self, hypothesis: Hypothesis) -> int:
-        """The segments that a hypothesis adds to the lexicon."""
-        return sum(map(bool, hypothesis.values()))
+    def bits(self, hypothesis: Hypothesis) -> float:
+        """The segments that a hypothesis adds to the lexicon, and a little for each plus value."""
+        segments = [self._inventory.index[value] for value in hypothesis.values() if value]
+        marked = sum(int((values[segments] == 1).sum()) for values in self._features.values())
+        return len(segments) + 0.06 * marked
 
     def first_guess(self) -> dict[Slot, str]:
         """The hypothesis that the surface forms alone make likeliest."""

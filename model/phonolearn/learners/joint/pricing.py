@@ -18,7 +18,7 @@ from phonolearn.phonology.inventory import Inventory, differ
 from phonolearn.phonology.natural import PLAIN_FEATURES, natural_classes
 from phonosolver.arrays import Bools, Floats, Ints
 
-BITS_A_CONSTRAINT, _BITS_A_CLASS, _BITS_A_FEATURE = 3.0, 1.0, 2.5
+_BITS_A_CONSTRAINT, _BITS_A_CLASS, BITS_A_FEATURE = 3.0, 1.0, 2.5
 _SEEDS = 5
 _MOST_NEUTRAL = 5
 _PLACE_FEATURES = {"labial", "coronal", "dorsal", "anterior"}
@@ -30,10 +30,11 @@ class _Tier(NamedTuple):
     bits: float
     lengths: tuple[int, ...]
     agreeing: list[str]
+    vocalic: bool
     bans: bool = True
 
 
-def class_bits(inventory: Inventory) -> Floats:
+def class_bits(inventory: Inventory, on_vowels: bool = False) -> Floats:
     """[classes]: a class costs more the more features it names, and the less usual it is."""
     classes = natural_classes(inventory)
     vowels = classes.members @ one_class("V", inventory)
@@ -43,9 +44,9 @@ def class_bits(inventory: Inventory) -> Floats:
         for name in classes.names
     ]
     major = np.isin(classes.names, ["V", "C", "#"])
-    sizes = classes.sizes + 0.5 * mixed + 0.4 * np.array(minor) - 0.3 * major
+    sizes = classes.sizes + 0.5 * mixed * (not on_vowels) + 0.4 * np.array(minor) - 0.3 * major
     # The last term prefers the more general of two classes that do equally well.
-    return np.asarray(_BITS_A_CLASS + _BITS_A_FEATURE * sizes - 0.01 * classes.members.mean(axis=1))
+    return np.asarray(_BITS_A_CLASS + BITS_A_FEATURE * sizes - 0.01 * classes.members.mean(axis=1))
 
 
 class Pricer:
@@ -55,7 +56,7 @@ class Pricer:
         """`features` are those that alternate, and `vocalic` those that do so in vowels."""
         self._inventory, self._classes = inventory, natural_classes(inventory)
         self._members = self._classes.members.astype(np.float32)
-        self._bits = class_bits(inventory)
+        self._bits = {on_vowels: class_bits(inventory, on_vowels) for on_vowels in (False, True)}
         names = [*features[:6], *(["place"] if _PLACE_FEATURES & set(features) else [])]
         self._differing = {
             n: np.pad(differ(dimension(n, inventory)), (0, 2)) for n in (*names, *vocalic)
@@ -83,14 +84,14 @@ class Pricer:
             for length in tier.lengths:
                 grams, values = self._grams(candidates, weights, tier, length)
                 kinds = [("*", values, 0.0)] * tier.bans + [
-                    (f"Agree({f}) ", values * self._differing[f][tuple(grams.T)], _BITS_A_FEATURE)
+                    (f"Agree({f}) ", values * self._differing[f][tuple(grams.T)], BITS_A_FEATURE)
                     for f in (tier.agreeing if length == 2 else ())
                 ]
                 for head, masked, extra in kinds:
-                    fixed = BITS_A_CONSTRAINT + tier.bits + extra
+                    fixed = _BITS_A_CONSTRAINT + tier.bits + extra
                     if masked[masked > 0].sum() > fixed + length * _BITS_A_CLASS:
                         for body, gain, bits in self._climb(
-                            grams[masked != 0], masked[masked != 0]
+                            grams[masked != 0], masked[masked != 0], self._bits[tier.vocalic]
                         ):
                             text = (head + body).replace(") [][]", ")") + tier.clause
                             found[text] = gain / (bits + fixed), bits + fixed
@@ -110,7 +111,9 @@ class Pricer:
         kept = np.abs(values) > 1e-6
         return np.array(np.unravel_index(distinct[kept], shape)).T, values[kept]
 
-    def _climb(self, grams: Ints, values: Floats) -> Iterator[tuple[str, float, float]]:
+    def _climb(
+        self, grams: Ints, values: Floats, costs: Floats
+    ) -> Iterator[tuple[str, float, float]]:
         """The two best sequences from coordinate ascent, with their gains and bits."""
         members, length = self._members, grams.shape[1]
         seeds = grams[np.argsort(-values, kind="stable")[: min(_SEEDS, (values > 0).sum())]]
@@ -123,9 +126,9 @@ class Pricer:
             others = np.ones_like(matching[k])
             for j in range(length):
                 others *= matching[j] if j != k else 1
-            chosen[:, k] = (others @ by_symbol[k] @ members.T - self._bits).argmax(axis=1)
+            chosen[:, k] = (others @ by_symbol[k] @ members.T - costs).argmax(axis=1)
             matching[k] = members[chosen[:, k]][:, grams[:, k]]
-        gains, bits = np.prod(matching, axis=0) @ values, self._bits[chosen].sum(axis=1)
+        gains, bits = np.prod(matching, axis=0) @ values, costs[chosen].sum(axis=1)
         best = {tuple(chosen[n].tolist()): n for n in np.argsort(bits - gains, kind="stable")}
         for classes, n in list(best.items())[:2]:
             names = [self._classes.names[c] for c in classes]
@@ -138,7 +141,14 @@ class Pricer:
 
     def _tier(self, name: str, bits: float, lengths: tuple[int, ...], agreeing: list[str]) -> _Tier:
         visible = one_class(f"{name} #", self._inventory)
-        return _Tier("" if name == "[]" else f" on {name}", visible, bits, lengths, agreeing)
+        return _Tier(
+            "" if name == "[]" else f" on {name}",
+            visible,
+            bits,
+            lengths,
+            agreeing,
+            name not in ("[]", "C"),
+        )
 
     def _harmony_tiers(self, agreeing: list[str]) -> Iterator[_Tier]:
         """The vowel tier without a small class of neutral vowels."""
