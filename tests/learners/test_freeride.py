@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 import phonolearn
 from bench.rides import literal_steps, many_maps
 from phonolearn import freeride, parse_problem
+from phonolearn.learners.arguments import ranking_arguments
 
 
 def underlying(analysis):
@@ -128,3 +129,8 @@ def test_where_only_weights_fit_the_gang_is_shown():
     ridden = freeride(phonolearn.fit(parse_problem(problem)))
     assert ridden.status == "inconsistent"
     assert "*#d + *d# gang up" in ridden.notes[0]
+
+
+def test_the_report_has_the_arguments_that_learning_never_needed():
+    arguments = [str(found) for found in ranking_arguments(freeride("arabic"))]
+    assert {"NonFin ≫ Id(long)", "WSP ≫ Id(long)", "Max(Vː) ≫ Final-C"} <= set(arguments)

@@ -75,7 +75,10 @@ def processes(analysis: Analysis) -> list[Process]:
 
 
 def _drivers(analysis: Analysis, instances: list[_Instance]) -> list[int | None]:
-    """For each change, the highest markedness constraint that undoing it would violate."""
+    """For each change, the highest markedness constraint that undoing it would violate.
+
+    One that the faithful candidate violates too is the cause, and not a side effect.
+    """
     phonology, undone = analysis.phonology, []
     for parse, n, source, _ in instances:
         steps = (*parse.steps[:n], *(Step(1, segment) for segment in source), *parse.steps[n + 1 :])
@@ -91,7 +94,7 @@ def _drivers(analysis: Analysis, instances: list[_Instance]) -> list[int | None]
     columns = [n for n in map(phonology.names.index, order) if n in phonology.markedness]
     return [
         next((n for row in rows for n in columns if row[n] > 0), None)
-        for rows in zip(alone.tolist(), whole.tolist())
+        for rows in zip(np.minimum(alone, whole).tolist(), alone.tolist(), whole.tolist())
     ]
 
 

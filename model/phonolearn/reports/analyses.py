@@ -88,14 +88,12 @@ def _grammar(analysis: Analysis, full: bool) -> Iterator[Block]:
         yield heading("Weights")
         yield from weights_blocks(analysis.weights, full)
     elif isinstance(analysis.grammar, Ranking):
-        from phonosolver.ranking.basis import skeletal_basis
-        from phonosolver.ranking.graph import RankingGraph
-
         yield heading(f"Ranking (r-measure {analysis.r_measure})")
         yield strata_table(analysis.grammar)
         if full:
-            basis = skeletal_basis(RankingGraph(analysis.support, analysis.phonology.orderings))
-            yield from argument_blocks(analysis.grammar, basis, full)
+            from phonolearn.learners.arguments import ranking_arguments
+
+            yield from argument_blocks(analysis.grammar, ranking_arguments(analysis), full)
     if full and (named := [c for c in analysis.phonology.constraints if c.name != c.definition]):
         yield heading("Constraints")
         yield Table.of(("name", "definition"), ((c.name, c.definition) for c in named))

@@ -54,6 +54,11 @@ def unbiased(choice: Choice) -> list[str]:
     return choice.unranked.free()
 
 
+def lowest(name: str) -> Bias:
+    """Every free constraint but this one, which is placed only when nothing else can be."""
+    return lambda choice: [other for other in choice.unranked.free() if other != name] or [name]
+
+
 def faithfulness_delay(choice: Choice) -> list[str]:
     """Biased Constraint Demotion (Prince & Tesar 2004), as OTSoft runs it.
 
