@@ -222,3 +222,29 @@ def test_a_neutralisation_leaves_open_a_pair_that_was_never_seen_to_alternate():
         table("sg pl", "rat rada, kot kota, lep leba, mup mupa, sik -, - nuga")
     )
     assert filled.open[4, "pl"].alternatives == ("siga",)
+
+
+@pytest.mark.parametrize(
+    "constraints",
+    [
+        "",
+        'constraints = ["*d#", "Ident(voice)"]\ngen = {features = ["voice"], delete = false, insert = false}\n',
+    ],
+)
+def test_a_phonology_file_needs_no_inventory(constraints):
+    phonology = phonolearn.parse_problem(constraints + '[segments]\nN = "n [0coronal 0anterior]"')
+    analysis = learn(
+        table("sg pl", "ˈrat ˈra.da, ˈkot ˈko.ta, paN paNa, mut muda"), phonology=phonology
+    )
+    assert [stem.allomorphs for stem in analysis.stems] == [
+        ("rat", "rad"),
+        ("kot",),
+        ("paN",),
+        ("mut", "mud"),
+    ]
+
+
+def test_constraints_that_fail_on_most_words_are_refuted():
+    phonology = phonolearn.parse_problem('constraints = ["*d#", "Ident(voice)"]')
+    analysis = learn(table("sg pl", "rat rada, kot kota, mut muda"), phonology=phonology)
+    assert analysis.status == "inconsistent" and "No faithfulness constraint" in analysis.notes[0]

@@ -171,5 +171,5 @@ def morphemes_of(words: Iterable[Word]) -> list[Morpheme]:
             for n, (underlying, morph) in enumerate(zip(word.underlying, word.morphs)):
                 kind = "stem" if n == word.root else "prefix" if n < word.root else "suffix"
                 cell = None if kind == "stem" else word.cell
-                found.setdefault((kind, underlying, cell), {})[morph] = None
+                found.setdefault((kind, underlying, cell), {})[ipa.without_prosody(morph)] = None
     return [Morpheme(kind, ur, tuple(morphs), cell) for (kind, ur, cell), morphs in found.items()]

@@ -55,7 +55,9 @@ class Corpus:
         if not self.entries:
             raise PhonoError("there are no words")
         texts, places = self.texts, [entry.place for entry in self.entries]
-        inventory = replace(inventory or Inventory(()), spaced=ipa.is_spaced(texts))
+        inventory = replace(
+            Inventory(()) if inventory is None else inventory, spaced=ipa.is_spaced(texts)
+        )
         inventory = inventory.including(texts, places)
         forms = []
         for text, place in zip(texts, places):

@@ -169,7 +169,7 @@ def analysis_of(fitter: Fitter, learned: Learned, settings: Mapping[str, str | i
     phonology, solution = fitter.phonology, learned.solution
     words = tuple(Word.of(parse, phonology.inventory) for parse in fitter.parses(solution.grammar))
     affixes = tuple(m for m in morphemes_of(words) if m.kind != "stem")
-    notes = (*solution.notes, *_unguarded(phonology, learned))
+    notes = (*solution.notes, *unguarded_changes(phonology, learned))
     solution = replace(solution, notes=())
     return Analysis(phonology, solution, learned.support, words, affixes, settings, notes=notes)
 
@@ -181,7 +181,7 @@ def unfaithful_parses(analysis: Analysis) -> list[Candidate]:
     return Fitter(analysis.phonology, changed).parses(analysis.grammar if against_all else None)
 
 
-def _unguarded(phonology: Phonology, learned: Learned) -> list[str]:
+def unguarded_changes(phonology: Phonology, learned: Learned) -> list[str]:
     """Say so when a conflict comes from a change that no constraint forbids."""
     clash = learned.solution.conflict.pairs if learned.solution.conflict else ()
     return [

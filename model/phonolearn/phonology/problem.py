@@ -150,20 +150,24 @@ def _inventory(file: _File, read_chart: ReadChart | None, line: Callable[..., st
     return inventory
 
 
+def _check(phonology: Phonology, line: Callable[..., str]) -> None:
+    """Compile every definition now, while its line is known."""
+    inventory = phonology.inventory
+    for names, compile_one in ((inventory.classes, one_class), (inventory.scales, dimension)):
+        for name in names:
+            with located(line(name, "=")):
+                compile_one(name, inventory)
+    for constraint in phonology.constraints:
+        with located(line(constraint.definition)):
+            constraint.compile(inventory)
+    _ = phonology.moves, phonology.fusions
+
+
 def _phonology(file: _File, inventory: Inventory, line: Callable[..., str]) -> Phonology:
-    for name in file.classes:
-        with located(line(name, "=")):
-            one_class(name, inventory)
-    for name in file.scales:
-        with located(line(name, "=")):
-            dimension(name, inventory)
     listed = file.constraints
     named = listed.items() if isinstance(listed, dict) else [(text, text) for text in listed]
     constraints = tuple(Constraint(name, definition) for name, definition in named)
     limits.check("constraints", len(constraints))
-    for constraint in constraints:
-        with located(line(constraint.definition)):
-            constraint.compile(inventory)
     gen = file.gen
     if gen.coalesce is None:  # without Uniformity, coalescence would be deletion at no cost
         gen.coalesce = any(c.definition.lower().startswith("uniformity") for c in constraints)
@@ -171,7 +175,8 @@ def _phonology(file: _File, inventory: Inventory, line: Callable[..., str]) -> P
     change, delete, insert, coalesce = (ANY if c is True else c or "" for c in classes)
     operations = Gen(change, delete, insert, coalesce, gen.features, gen.conserve, gen.insertions)
     phonology = Phonology(inventory, constraints, operations)
-    _ = phonology.moves, phonology.fusions
+    if inventory.symbols:  # otherwise the words that it is used with will bring the segments
+        _check(phonology, line)
     orderings: list[Ordering] = []
     for chain in file.orderings:
         with located(line(chain)):
@@ -183,5 +188,5 @@ def _phonology(file: _File, inventory: Inventory, line: Callable[..., str]) -> P
             if len(sides) != 2 or any(side and side not in inventory.index for side in sides):
                 raise PhonoError(f"'{pair}' should be two segments, as in 'd ~ t' or 'd ~ ∅'")
             distances[sides[0], sides[1]] = distance
-    orderings += orderings_from_distances(phonology, distances)
+    orderings += orderings_from_distances(phonology, distances) if distances else ()
     return replace(phonology, orderings=tuple(dict.fromkeys(orderings)))

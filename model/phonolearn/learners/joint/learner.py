@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from phonolearn.learners.analysis import Analysis, Morpheme, Rejection, Word, morphemes_of
 from phonolearn.learners.corpus import Corpus, Entry
-from phonolearn.learners.fit import Fitter
+from phonolearn.learners.fit import Fitter, unguarded_changes
 from phonolearn.learners.joint.alignment import Aligner
 from phonolearn.learners.joint.allomorphy import tabulate
 from phonolearn.learners.joint.cutting import cut_table, reduplicating_columns
@@ -17,6 +17,7 @@ from phonolearn.learners.joint.segmenter import segment, shares_stems
 from phonolearn.learners.joint.table import PREFIX, STEM, SUFFIX, Table
 from phonolearn.phonology import search
 from phonolearn.phonology.candidates import Candidate, Step, Underlying
+from phonolearn.phonology.correspondence import correspondences
 from phonolearn.phonology.inventory import Form, Inventory
 from phonolearn.phonology.problem import Datum
 from phonolearn.phonology.system import Phonology
@@ -55,9 +56,13 @@ def learn_joint(
 
     known = {Datum(p.input, p.output): p for found in draft.parses for p in found}
     fitter = Fitter(draft.phonology, sorted(known), known)
+    if given and 2 * sum(map(bool, draft.parses)) < len(forms):
+        # Most words are no exceptions: these constraints fail, and the user should see why.
+        data = sorted({Datum(attempt.input, attempt.output) for attempt in draft.attempts})
+        fitter = Fitter(given, [d for d in data if correspondences(given, *d, likeliest=True)])
     learned = fitter.fit(backend, point=Point.CONSERVATIVE, seed=seed)
     words = _words(corpus, draft, learned.solution.grammar or draft.weights)
-    notes = [*learned.solution.notes]
+    notes = [*learned.solution.notes, *unguarded_changes(draft.phonology, learned)]
     if not settings.discover and not given and any(word.exception for word in words):
         notes.append(
             "The default constraints leave exceptions. Discovering more constraints needs the "
