@@ -13,23 +13,7 @@ from phonolearn.learners.corpus import Corpus, Entry
 from phonolearn.phonology.ipa import bare
 from phonosolver.errors import PhonoError, located
 
-_GAPS = {
-    "",
-    "-",
-    "--",
-    "–",
-    "—",
-    "?",
-    "_",
-    "*",
-    "#DEF#",
-    "#MISSING#",
-    "#N/A",
-    "NA",
-    "N/A",
-    "n/a",
-    "NULL",
-}
+_GAPS = {"", "--", "#DEF#", "#MISSING#", "#N/A", "NA", "N/A", "n/a", "NULL", *"-–—?_*"}
 _NOT_FORMS = re.compile(
     r"(lexeme|lemma|gloss|meaning|translation|english|id|index|count|freq(uency)?|no\.|#)(e?s)?"
 )
@@ -38,7 +22,10 @@ _WORD_HEADERS = re.compile(
 )
 _CELL_NAMES = re.compile(
     r"(singular|plural|infinitive|imperative|past|present|future|nominative|accusative|genitive"
-    r"|dative|definite|indefinite|participle|diminutive|possessive|noun|verb|adjective)s?"
+    r"|dative|definite|indefinite|participle|diminutive|possessive|noun|verb|adjective"
+    r"|locative|ablative|vocative|instrumental|ergative|absolutive|subjunctive|indicative|gerund"
+    r"|perfect|(im)?perfective|progressive|preterite|aorist|passive|causative|negative"
+    r"|masculine|feminine|neuter|comparative|superlative)s?"
 )
 _MOST_HEADINGS = 3
 _NUMBER = re.compile(r"[\d.,\s]*\d%?")

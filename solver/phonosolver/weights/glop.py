@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from ortools.linear_solver.python import model_builder_helper as ortools
-from scipy.sparse import csr_matrix
 
 from phonosolver.arrays import Floats
+
+_FEW_TERMS = 2000
+"""So many are quicker to add one by one than scipy is to import."""
 
 
 class Optimum(NamedTuple):
@@ -34,15 +36,11 @@ def minimize(
     [2.0, 1.0]
     """
     height, width = rows.shape
-    # The stubs of these classes give their arrays impossible shapes.
-    model: Any = ortools.ModelBuilderHelper()
-    model.fill_model_from_sparse_data(
-        np.full(width, floors, float),
-        np.full(width, np.inf),
+    model = _model(
         np.full(width, costs, float),
+        rows,
         np.full(height, at_least, float),
-        np.full(height, np.inf),
-        _sparse(rows),
+        np.full(width, floors, float),
     )
     solver: Any = ortools.ModelSolverHelper("scip" if whole else "glop")
     if whole:
@@ -58,9 +56,25 @@ def minimize(
     return Optimum(solver.variable_values(), np.zeros(0) if whole else solver.dual_values())
 
 
-def _sparse(rows: NDArray[Any]) -> csr_matrix:
-    """Several times faster than `csr_matrix(rows)` on tiny matrices."""
+def _model(costs: Floats, rows: NDArray[Any], at_least: Floats, floors: Floats) -> Any:
+    # The stubs of OR-Tools give its arrays impossible shapes.
+    model: Any = ortools.ModelBuilderHelper()
     row, column = np.nonzero(rows)
-    starts = np.searchsorted(row, np.arange(len(rows) + 1)).astype(np.int32)
-    parts = (rows[row, column].astype(float), column.astype(np.int32), starts)
-    return csr_matrix(parts, shape=rows.shape)
+    values, no_ceiling = rows[row, column].astype(float), np.full(len(costs), np.inf)
+    if len(values) > _FEW_TERMS:
+        from scipy.sparse import csr_matrix
+
+        matrix = csr_matrix(
+            (values, column, np.searchsorted(row, range(len(rows) + 1))), rows.shape
+        )
+        model.fill_model_from_sparse_data(
+            floors, no_ceiling, costs, at_least, at_least + np.inf, matrix
+        )
+        return model
+    variables = model.add_var_array_with_bounds(floors, no_ceiling, np.zeros(len(costs), bool), "")
+    model.set_objective_coefficients(variables.tolist(), costs.tolist())
+    for bound in at_least.tolist():
+        model.set_constraint_lower_bound(model.add_linear_constraint(), bound)
+    for term in zip(row.tolist(), column.tolist(), values.tolist()):
+        model.add_term_to_constraint(*term)
+    return model
