@@ -22,6 +22,7 @@ Row = tuple[tuple[int, Form], ...]
 _ROWS_A_COLUMN = 40
 _BITS_A_VARIANT = 4
 _BITS_A_CLASH = 6
+_OVERWHELMING = 100
 _MOST_PASSES = 8
 
 
@@ -75,7 +76,11 @@ def _recut_sparse_rows(rows: Sequence[Row], stems: list[Form]) -> None:
         if len(row) < fullest:
             column, form = row[0]
             cuts = (form[len(p) : len(form) - len(s)] for p, s in morphs[column])
-            stems[n] = max([stems[n], *filter(None, cuts)], key=partial(likelihood, row))
+            best = max([stems[n], *filter(None, cuts)], key=partial(likelihood, row))
+            own, other = likelihood(row, stems[n]), likelihood(row, best)
+            # The cut with fewest edits stands, unless its morph is unheard of or far rarer.
+            if other > _OVERWHELMING * max(own, 0.2) or (not own and best != form):
+                stems[n] = best
 
 
 def _around(stem: Form, form: Form) -> Affixes | None:
@@ -148,6 +153,7 @@ class _Cutter:
         own = affixes[column][side][::order]
         words = [dict(row)[column][::order] for row in rows]
         forms = [own[:-1], *(form[::order] for form, _ in residues[column][side].most_common(4))]
+        forms += [form[:-1] for form in forms[1:]]  # a residue may end in an alternating segment
         for length in range(max(len(own), 1), len(own) + 4):
             starts = Counter(word[:length] for word in words if len(word) > length)
             forms += [form for form, n in starts.most_common(2) if n > len(words) / 6 and n > 1]
