@@ -133,4 +133,8 @@ def test_where_only_weights_fit_the_gang_is_shown():
 
 def test_the_report_has_the_arguments_that_learning_never_needed():
     arguments = [str(found) for found in ranking_arguments(freeride("arabic"))]
-    assert {"NonFin ≫ Id(long)", "WSP ≫ Id(long)", "Max(Vː) ≫ Final-C"} <= set(arguments)
+    assert set(arguments) == {
+        "NonFin ≫ Id(long)",
+        "WSP ≫ Id(long)",
+        "Max(Vː) ≫ Id(long), Final-C, Max(V)",
+    }
