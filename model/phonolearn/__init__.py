@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         Backend,
         Demotion,
         LinearProgram,
+        Ordering,
         PhonoError,
         Point,
         Ranking,
@@ -38,10 +39,11 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
-    "Analysis", "Backend", "Demotion", "LinearProgram", "PhonoError", "Point", "Ranking", "Sampler",
-    "Solution", "Status", "Support", "Weights", "examples", "fill", "fit", "freeride", "generate",
-    "infer", "learn", "load", "parse_problem", "predict", "rank", "read_problem", "read_tableaux",
-    "read_words", "report", "save", "tabulate", "to_json", "typology", "weigh",
+    "Analysis", "Backend", "Demotion", "LinearProgram", "Ordering", "PhonoError", "Point",
+    "Ranking", "Sampler", "Solution", "Status", "Support", "Weights", "examples", "fill", "fit",
+    "freeride", "generate", "infer", "learn", "load", "parse_problem", "predict", "rank",
+    "read_problem", "read_tableaux", "read_words", "report", "save", "tabulate", "to_json",
+    "typology", "weigh",
 ]  # fmt: skip
 
 __getattr__, __dir__ = lazy_exports(
@@ -58,7 +60,7 @@ __getattr__, __dir__ = lazy_exports(
         "phonolearn.learners.functions": "tabulate",
         "phonolearn.phonology.problem": "parse_problem",
         "phonolearn.simulation.generator": "generate",
-        "phonosolver": "Backend Demotion LinearProgram PhonoError Point Ranking Sampler Solution "
-        "Status Support Weights",
+        "phonosolver": "Backend Demotion LinearProgram Ordering PhonoError Point Ranking Sampler "
+        "Solution Status Support Weights",
     },
 )

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from importlib import import_module
+from itertools import chain
 from typing import Protocol
 
 from phonosolver.conflict import Conflict
-from phonosolver.errors import PhonoError, unknown
-from phonosolver.grammar import Grammar
-from phonosolver.orderings import Ordering
+from phonosolver.errors import PhonoError, located, unknown
+from phonosolver.grammar import Grammar, Weights
+from phonosolver.orderings import Ordering, ordering_rows
 from phonosolver.support import Support
 
 
@@ -90,6 +91,25 @@ def get_backend(backend: str | Backend) -> Backend:
     if backend not in BACKENDS:
         raise unknown("backend", backend, BACKENDS)
     return BACKENDS[backend]()
+
+
+def checked_solve(
+    backend: Backend, support: Support, orderings: Sequence[Ordering], *, point: Point, seed: int
+) -> Solution:
+    """A backend's solution, once it is seen to keep the interface's promise."""
+    solution, names = backend.solve(support, orderings, point=point, seed=seed), support.constraints
+    with located(f"the backend {backend_name(backend)}"):
+        if not isinstance(solution, Solution) or not isinstance(solution.grammar, Grammar | None):
+            raise PhonoError("solve must return a Solution, with Weights, a Ranking or neither")
+        if (grammar := solution.grammar) is None:
+            return solution
+        if set(grammar if isinstance(grammar, Weights) else chain(*grammar.strata)) != set(names):
+            raise PhonoError("its grammar must have the support's constraints, and no others")
+        demands = (support.differences, support.pairs), (ordering_rows(names, orderings), orderings)
+        for rows, labels in demands:
+            if labels and not (kept := grammar.prefers_winner(names, rows)).all():
+                raise PhonoError(f"its grammar fails on {labels[int(kept.argmin())]}")
+    return solution
 
 
 def check_seed(seed: int) -> int:

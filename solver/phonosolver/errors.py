@@ -9,14 +9,14 @@ class PhonoError(ValueError):
     """Input that cannot be used. The message names the place and the cause."""
 
 
-def unknown(kind: str, name: str, valid: Iterable[str]) -> PhonoError:
+def unknown(kind: str, name: object, valid: Iterable[str]) -> PhonoError:
     """The error for a misspelt name, with the nearest valid one.
 
     >>> print(unknown("feature", "voise", ["nasal", "voice"]))
     unknown feature 'voise'; did you mean 'voice'?
     """
     names = {option.lower(): option for option in valid}
-    if nearest := get_close_matches(name.lower(), names, n=1, cutoff=0.5):
+    if nearest := get_close_matches(str(name).lower(), names, n=1, cutoff=0.5):
         return PhonoError(f"unknown {kind} '{name}'; did you mean '{names[nearest[0]]}'?")
     known = ", ".join(list(names.values())[:40]) or "none"
     return PhonoError(f"unknown {kind} '{name}'; the choices are: {known}")

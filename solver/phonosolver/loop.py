@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from phonosolver.backend import Backend, Point, Solution
+from phonosolver.backend import Backend, Point, Solution, checked_solve
 from phonosolver.errors import PhonoError
 from phonosolver.grammar import Grammar
 from phonosolver.hidden import Error, HiddenStructure, Structures
@@ -45,7 +45,7 @@ def error_driven(
     bring those of an earlier run. `structures` lists the other ways in which a datum's winner
     can be analysed; it need only win by one of them.
     """
-    solve = partial(backend.solve, point=point, seed=seed)
+    solve = partial(checked_solve, backend, point=point, seed=seed)
     hidden = HiddenStructure(solve, known, orderings, structures)
     found = dict.fromkeys(errors)
     while True:

@@ -99,6 +99,23 @@ def test_word_lists(written, tmp_path):
     assert cells(read(read_words, tmp_path, written)) == [("rat", None, None), ("rada", None, None)]
 
 
+@pytest.mark.parametrize(
+    ("heading", "labels"), [("Spelling", "rad kot chleb"), ("français", "roue chat pain")]
+)
+def test_a_column_of_labels_holds_no_forms(heading, labels, tmp_path):
+    rows = [["sg", "pl"], ["rat", "rada"], ["kot", "kota"], ["xlep", "xleba"]]
+    labelled = [[label, *row] for label, row in zip([heading, *labels.split()], rows)]
+    assert cells(read(read_words, tmp_path, text(labelled))) == cells(
+        read(read_words, tmp_path, text(rows))
+    )
+
+
+@pytest.mark.parametrize("header", ["abl\tall", "def\tindef", "-ə\t-ən", "Einzahl\tMehrzahl"])
+def test_headings_that_resemble_each_other_are_not_words(header, tmp_path):
+    corpus = read(read_words, tmp_path, f"{header}\nbal\tbalil\nfined\tinfined\n")
+    assert corpus.cells == tuple(header.split())
+
+
 def test_long_tables(tmp_path):
     paralex = "form_id,lexeme,cell,phon_form\n1,x,sg,r a t\n2,x,pl,r a d a\n3,x,pl,r a d i\n4,y,sg,#DEF#\n"
     assert cells(read(read_words, tmp_path, paralex)) == [
@@ -142,6 +159,16 @@ def test_an_old_praat_grammar():
     [
         (read_words, "", "line 1: the file is empty"),
         (read_words, "rat\trada\nkot\tkota\ndur\tdura\n", "line 1 holds words; add a header"),
+        (read_words, "kat,kats\ndog,dogz\nbuk,buks\n", "line 1 holds words"),
+        (read_words, "day\ttak\ttagə\nwheel\trat\tradə\n", "line 1 holds words"),
+        (read_words, "fr\tsg\nroue\tvat\nchat\tkoz\npain\txlep\n", "share no stem"),
+        (
+            read_tableaux,
+            "input\tcand\tA\tB\nx\ta\t\t1\n\tb\t1\n",
+            "'A' stands where the frequency belongs",
+        ),
+        (read_tableaux, '{"format": 1}', "this is a saved analysis"),
+        (phonolearn.read_problem, '{"format": 1}', "this is a saved analysis"),
         (read_words, "sg\tpl\nrat\trada\tradu\n", "line 2: column 3 has a word but no header"),
         (
             read_tableaux,
@@ -190,6 +217,20 @@ def test_writing_and_reading_changes_nothing(name, original):
         written = phonolearn.save(original, Path(folder, name))
         apriori = next((path for path in written if "apriori" in path.name), None)
         assert contents(read_tableaux(written[0], apriori=apriori)) == contents(original)
+
+
+def test_a_side_file_is_replaced_only_with_its_own_file(tmp_path):
+    original = read(read_tableaux, tmp_path, text(OTSOFT))
+    (tmp_path / "u.PairDistribution").write_text("mine")
+    with pytest.raises(PhonoError, match="needs its own"):
+        phonolearn.save(original, tmp_path / "u.OTGrammar")
+    assert (tmp_path / "u.PairDistribution").read_text() == "mine"
+    assert not (tmp_path / "u.OTGrammar").exists()
+    (tmp_path / "file.constraints").write_text("*Coda\tf\nMax\tm\n")
+    for _ in range(2):
+        phonolearn.save(read_tableaux(tmp_path / "file.txt"), tmp_path / "file.OTGrammar")
+    assert (tmp_path / "file.constraints").read_text() == "*Coda\tf\nMax\tm\n"
+    assert read_tableaux(tmp_path / "file.OTGrammar").faithfulness == {"*Coda"}
 
 
 def test_an_analysis_is_written_with_the_rivals_that_decide_it(tmp_path):

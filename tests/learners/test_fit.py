@@ -146,3 +146,33 @@ def test_the_likeliest_correspondence_may_be_a_bounded_one(backend):
         constraints = ["*tt", "Max", "Max in root"]
         gen = { change = false, insert = false }"""
     assert phonolearn.fit(parse_problem(problem), backend=backend).status == "solved"
+
+
+def test_two_outputs_for_one_input_are_the_whole_conflict():
+    text = 'data = ["bad > bat", "bad -> bad"]\nconstraints = ["*d#", "Ident(voice)", "Max", "Dep"]'
+    problem = phonolearn.parse_problem(f'{text}\n[gen]\nfeatures = ["voice"]')
+    pairs = phonolearn.fit(problem).solution.conflict.pairs
+    assert sorted(pairs) == [("bad", "bad", "bat"), ("bad", "bat", "bad")]
+
+
+def test_a_change_that_costs_nothing_is_named():
+    problem = phonolearn.parse_problem('data = ["ma", "na"]\nconstraints = ["Max", "Dep"]')
+    assert "Add Ident(" in phonolearn.fit(problem).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (None, "must return a Solution"),
+        (phonolearn.Solution(phonolearn.Weights({"A": 1})), "the support's constraints"),
+        (phonolearn.Solution(phonolearn.Weights({"A": 1, "B": 1})), r"fails on /x/: \[a\]"),
+    ],
+)
+def test_a_backend_of_the_users_own_is_checked(answer, message):
+    class Stubborn:
+        def solve(self, *_, **__):
+            return answer
+
+    marks = {"A": lambda _, output: output == "b", "B": lambda _, output: output == "a"}
+    with pytest.raises(phonolearn.PhonoError, match=message):
+        phonolearn.weigh(phonolearn.tabulate(marks, {"x": ["a", "b"]}), backend=Stubborn())

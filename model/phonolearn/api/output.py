@@ -3,11 +3,12 @@
 Imports wait until a kind of result is met, so that `rank` never loads the learners.
 """
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from phonolearn.formats import results
-from phonolearn.formats.files import FileName, write_text
+from phonolearn.formats.files import FileName, check_output, write_text
 from phonolearn.formats.grid import format_grid
 from phonolearn.formats.tableaux import tableau_files
 from phonolearn.learners.listed import Ranked, Stochastic, Weighed
@@ -75,8 +76,8 @@ def to_json(result: Any) -> Any:
     ]
 
 
-def files_for(result: Any, path: FileName) -> dict[Path, str]:
-    """The text of each file that `save` would write."""
+def _files_for(result: Any, path: FileName) -> dict[Path, str]:
+    """The text of each file that `save` would write, the named one first."""
     path = Path(path)
     if (suffix := path.suffix.lower()) in REPORT_FORMATS:
         return {path: REPORT_FORMATS[suffix](report(result))}
@@ -100,13 +101,18 @@ def files_for(result: Any, path: FileName) -> dict[Path, str]:
     )
 
 
-def save(result: Any, path: FileName) -> list[Path]:
+def save(result: Any, path: FileName, *, spare: Collection[FileName | None] = ()) -> list[Path]:
     """Write a result in the format that the file's ending names, and list the files written.
 
     Reports end in .html, .tex, .svg or .dot. An analysis can also be a problem (.toml), or tableaux
     for OTSoft (.txt) or Praat (.OTGrammar), and a filled table .tsv. Anything else is JSON.
+    No file in `spare` is replaced, and a side file only together with the file that it belongs to.
     """
-    files = files_for(result, path)
+    files = _files_for(result, path)
+    for name in files:
+        check_output(name, spare)
+        if name.exists() and not Path(path).exists():
+            raise PhonoError(f"{path} needs its own {name}, but that exists; choose another name")
     for name, text in files.items():
         write_text(name, text)
     return list(files)

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from phonolearn.formats.files import FileName, read_text
+from phonolearn.formats.files import FileName, is_saved_analysis, read_text
 from phonolearn.formats.grid import Row
 from phonolearn.formats.problems import read_problem
 from phonolearn.formats.saved import load
@@ -16,6 +17,7 @@ from phonolearn.learners import predict as predicting
 from phonolearn.learners.analysis import Analysis
 from phonolearn.learners.corpus import Corpus
 from phonolearn.learners.fill import Filled
+from phonolearn.phonology.ipa import STRESS
 from phonolearn.phonology.problem import Problem, builtin_problems
 from phonolearn.phonology.system import Phonology
 from phonosolver.backend import Backend, check_seed, get_backend
@@ -23,6 +25,10 @@ from phonosolver.errors import PhonoError, located, unknown
 
 Words = FileName | Corpus | Iterable[str] | Iterable[Mapping[str, str | None]]
 """A file, a list of words, or a table as one mapping from cell to form for each row."""
+_STRESS_NOTE = (
+    "Stress marks are not analysed, and new forms lack them. To analyse stress, write an acute "
+    "accent on the vowel."
+)
 
 
 def learn(
@@ -58,6 +64,8 @@ def learn(
         phonology = phonology.phonology
     with located(corpus.source):
         analysis = learners[learner](corpus, solver, bias == "pmap", check_seed(seed), phonology)
+    if any(mark in text for text in corpus.texts for mark in STRESS):
+        analysis = replace(analysis, notes=(*analysis.notes, _STRESS_NOTE))
     return replace(analysis, notes=(*corpus.notes, *analysis.notes))
 
 
@@ -129,7 +137,7 @@ def analysis_or_problem(
     if isinstance(source, Analysis):
         return source
     with located(str(source)):
-        saved = os.path.isfile(source) and read_text(source, encoding).lstrip().startswith("{")  # noqa: PTH113
+        saved = Path(source).is_file() and is_saved_analysis(read_text(source, encoding))
     return load(source) if saved else read_problem(source, encoding)
 
 

@@ -64,9 +64,10 @@ def deliver(
     notes: Callable[[Any], Iterable[str]] = lambda result: getattr(result, "notes", ()),
 ) -> int:
     """Do the work, write its files, print its result and notes, and give the exit status."""
-    from phonolearn.api.output import REPORT_FORMATS, files_for, report, to_json
-    from phonolearn.formats.files import check_output, write_text
+    from phonolearn.api.output import REPORT_FORMATS, report, save, to_json
+    from phonolearn.formats.files import check_output
     from phonolearn.formats.results import dumps
+    from phonolearn.formats.tableaux import APRIORI
 
     sources = list(inputs)
     for path in (*reports, *outputs):
@@ -83,16 +84,16 @@ def deliver(
         remarks = list(notes(result))
         for path in (*outputs, *reports):
             try:
-                files = files_for(result, path)
+                _, *beside = save(result, path, spare=sources)
             except PhonoError as error:
                 if solved:
                     raise
-                files = {}
                 remarks.append(f"{path} was not written: {error}.")
-            for name, contents in files.items():
-                check_output(name, sources)
-                write_text(name, contents)
-                remarks += [f"Also wrote {name}."] * (name != Path(path))
+                continue
+            for name in beside:
+                remarks.append(
+                    f"Also wrote {name}{': give it to --apriori' * name.name.endswith(APRIORI)}."
+                )
     click.echo(text, nl=False)
     for remark in remarks:
         click.echo(f"Note: {remark}", err=True)

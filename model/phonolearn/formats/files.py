@@ -1,6 +1,7 @@
 """Reading and writing whole files."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable
 from pathlib import Path
@@ -45,6 +46,11 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 def read_text(path: FileName, encoding: str | None = None) -> str:
     """A text file's contents."""
     return decode(read_bytes(path), encoding)
+
+
+def is_saved_analysis(text: str) -> bool:
+    """Whether a file's text is JSON, as no problem, table or tableau file is."""
+    return bool(re.match(r'\s*\{\s*"', text))
 
 
 def check_output(path: FileName, inputs: Iterable[FileName | None] = ()) -> None:

@@ -18,7 +18,12 @@ _LEADING = 3
 """The input, the candidate and the frequency come before the constraints."""
 _BLANK = {"", "NA", "N/A", "#N/A", "-", "–", "—"}
 _WINNER_MARKS = {"☞", "👉", "→", "->", ">", "+", "x", "w", "opt", "true", "yes", "✓"}
-_LARGEST_COUNT = 10**9
+_FREQUENCY = re.compile(
+    r".*(freq|count|token|prob|observ|attest|percent|proportion)|(opt|win|actual|rate|share)"
+    r"|(n|f|p|obs|[%#☞👉✓])$",
+    re.IGNORECASE,
+)
+_LARGEST_COUNT, _MOST_MARKS = 10**9, 20
 _LAYOUT = (
     "tableaux are read with constraint names from the fourth column on, and then one row a "
     "candidate: input, candidate, frequency, violations"
@@ -96,13 +101,21 @@ def _check_header(header: Row, names: list[str], body: Sequence[Row]) -> None:
                 f"the header is repeated on line {repeated.line}, a block for each input, which is "
                 f"not a layout that can be read; {_LAYOUT}"
             )
-        if re.match(
-            r"\*\S|(max|dep|ident|onset|nocoda|agree)\b", header.cells[2].strip(), re.IGNORECASE
-        ):
-            raise PhonoError(f"'{header.cells[2]}' stands where the frequency belongs; {_LAYOUT}")
+        third = header.cells[2].strip()
+        if third and not _FREQUENCY.match(third) and _are_marks(body):
+            raise PhonoError(
+                f"'{third}' stands where the frequency belongs. If it is a constraint, put a "
+                "column before it with 1 for each winner; if not, head it 'frequency'"
+            )
         if "" in names:
             raise PhonoError(f"column {names.index('') + _LEADING + 1} has no constraint's name")
         Support.of(names)
+
+
+def _are_marks(body: Sequence[Row]) -> bool:
+    """Whether the third column could hold violations. A row of abbreviations may come first."""
+    counts = [_count("".join(row.cells[2:3])) for row in body[len(body) > 1 :]]
+    return all(count is not None and count <= _MOST_MARKS for count in counts)
 
 
 def _is_second_header(cells: list[str]) -> bool:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from phonolearn.formats.files import FileName, read_text
+from phonolearn.formats.files import FileName, is_saved_analysis, read_text
 from phonolearn.formats.grid import read_grid, without_remarks
 from phonolearn.learners.analysis import Analysis
 from phonolearn.phonology.features import VALUES, tidy_name
@@ -22,6 +22,8 @@ def read_problem(source: FileName, encoding: str | None = None) -> Problem:
         return parse_problem(builtin[path.name])
     with located(str(source)):
         text = "\n".join(read_text(path, encoding).splitlines())
+        if is_saved_analysis(text):
+            raise PhonoError("this is a saved analysis; `save` writes its problem to a .toml file")
         return parse_problem(text, lambda name: read_chart(path.parent / name, encoding))
 
 

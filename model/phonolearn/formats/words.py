@@ -4,29 +4,22 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
-from os.path import commonprefix
 
 from phonolearn import limits
 from phonolearn.formats.files import FileName
 from phonolearn.formats.grid import REMARKS, Row, read_grid
-from phonolearn.learners.corpus import Corpus, Entry
+from phonolearn.formats.headings import (
+    LABEL_HEADERS,
+    WORD_HEADERS,
+    holds_words,
+    is_label,
+    unrelated,
+)
+from phonolearn.learners.corpus import DEFECTIVE, Corpus, Entry
 from phonolearn.phonology.ipa import bare
 from phonosolver.errors import PhonoError, located
 
-_GAPS = {"", "--", "#DEF#", "#MISSING#", "#N/A", "NA", "N/A", "n/a", "NULL", *"-–—?_*"}
-_NOT_FORMS = re.compile(
-    r"(lexeme|lemma|gloss|meaning|translation|english|id|index|count|freq(uency)?|no\.|#)(e?s)?"
-)
-_WORD_HEADERS = re.compile(
-    r"(word|word ?form|form|surface( form)?|ipa|transcription|token|phon_form|pronunciation)s?"
-)
-_CELL_NAMES = re.compile(
-    r"(singular|plural|infinitive|imperative|past|present|future|nominative|accusative|genitive"
-    r"|dative|definite|indefinite|participle|diminutive|possessive|noun|verb|adjective"
-    r"|locative|ablative|vocative|instrumental|ergative|absolutive|subjunctive|indicative|gerund"
-    r"|perfect|(im)?perfective|progressive|preterite|aorist|passive|causative|negative"
-    r"|masculine|feminine|neuter|comparative|superlative)s?"
-)
+_GAPS = {"", "--", DEFECTIVE, "#MISSING#", "#N/A", "NA", "N/A", "n/a", "NULL", *"-–—?_*"}
 _MOST_HEADINGS = 3
 _NUMBER = re.compile(r"[\d.,\s]*\d%?")
 _FEATURE_BUNDLE = re.compile(r"[A-Z][A-Z0-9.]*(;[^;\s]+)+")
@@ -54,7 +47,7 @@ def parse_words(grid: Sequence[Row]) -> Corpus:
     limits.check("columns in a paradigm table", width)
     # A title has one cell, but so may a first word that lacks its count.
     first = wide[0] if wide else rows[0]
-    while (at := rows.index(first)) and not _is_label(rows[at - 1].cells[0]):
+    while (at := rows.index(first)) and not is_label(rows[at - 1].cells[0]):
         first = rows[at - 1]
     rows = [Row(row.line, row.trimmed(width)) for row in rows[rows.index(first) :]]
     header = [cell.lower() for cell in rows[0].cells]
@@ -67,32 +60,17 @@ def parse_words(grid: Sequence[Row]) -> Corpus:
     return parse_table(rows)
 
 
-def _is_label(text: str) -> bool:
-    """Whether a cell is a title or a header, as no transcription would be."""
-    lower = text.lower()
-    if (
-        _WORD_HEADERS.fullmatch(lower)
-        or _CELL_NAMES.fullmatch(lower)
-        or _NOT_FORMS.fullmatch(lower)
-    ):
-        return True
-    labelled = r"[A-Z][^A-Z]{2}.*|[A-Z\W]{2,}|\w+_[\w.]+|\d(sg|pl|du).*|.*\b(sg|pl)\b.*"
-    return (
-        bool(re.fullmatch(labelled, text)) or len(re.findall(r"[A-Za-z]{3,}\W* ", f"{text} ")) > 1
-    )
-
-
 def _one_column(rows: Sequence[Row], header: Row | None = None) -> Corpus:
     """A list. Under the name of a paradigm cell, it is a table with one column."""
     skipped = [header] if header else []
-    headings = len(list(takewhile(lambda row: _is_label(row.cells[0]), rows)))
+    headings = len(list(takewhile(lambda row: is_label(row.cells[0]), rows)))
     if headings > _MOST_HEADINGS or headings == len(rows):
-        headings = int(len(rows) > 1 and bool(_WORD_HEADERS.fullmatch(rows[0].cells[0].lower())))
+        headings = int(len(rows) > 1 and bool(WORD_HEADERS.fullmatch(rows[0].cells[0])))
     skipped, rows = [*skipped, *rows[:headings]], rows[headings:]
     notes = tuple(f"Line {row.line}, '{row.cells[0]}', is taken for a heading." for row in skipped)
     words = [(row.cells[0], f"line {row.line}") for row in rows if row.cells[0] not in _GAPS]
     name = skipped[-1].cells[0] if skipped else "word"
-    if _WORD_HEADERS.fullmatch(name.lower()) or " " in name:
+    if WORD_HEADERS.fullmatch(name) or " " in name:
         return Corpus(tuple(Entry(*word) for word in words), notes=notes)
     entries = tuple(Entry(*word, n, 0) for n, word in enumerate(words))
     return Corpus(entries, (name,), ((name,), *((text,) for text, _ in words)), (0,), notes)
@@ -101,35 +79,50 @@ def _one_column(rows: Sequence[Row], header: Row | None = None) -> Corpus:
 def parse_table(rows: Sequence[Row]) -> Corpus:
     """A header and one row a lexeme, all of one width."""
     header, *body = rows
-    columns = [
-        n
+    body = [row for row in body if row.cells != header.cells]
+    words = {
+        n: ["" if _is_no_word(row.cells[n]) else bare(row.cells[n]) for row in body]
         for n, name in enumerate(header.cells)
-        if not (_NOT_FORMS.fullmatch(name.lower()) or REMARKS.fullmatch(name))
-        and any(r.cells[n] not in _GAPS and not _NUMBER.fullmatch(r.cells[n]) for r in body)
-    ]
+        if not (LABEL_HEADERS.fullmatch(name) or REMARKS.fullmatch(name))
+    }
+    columns = [n for n in words if any(words[n])]
     if not columns:
         raise PhonoError(f"line {header.line}: no column under this header holds words")
-    empty = [n for n, name in enumerate(header.cells) if name and not any(r.cells[n] for r in body)]
-    if len(columns) == 1 and not empty:
-        words = [Row(row.line, [row.cells[columns[0]]]) for row in rows]
-        counted = any(map(_NUMBER.fullmatch, header.cells)) or sum(map(bool, header.cells)) == 1
-        if counted:
-            return _one_column(words)
-        if _WORD_HEADERS.fullmatch(words[0].cells[0].lower()):
-            return _one_column(words[1:], words[0])
-    if nameless := [n for n in columns if not header.cells[n]]:
-        if nameless != [0]:
-            line = next(row.line for row in body if row.cells[nameless[-1]])
-            raise PhonoError(f"line {line}: column {nameless[-1] + 1} has a word but no header")
-        columns = columns[1:]  # a corner with no name heads the rows' labels
-    names = [header.cells[n] for n in columns]
-    letters = {letter for row in body for n in columns for letter in row.cells[n]}
-    related = any(len(commonprefix([bare(name)[::way] for name in names])) > 1 for way in (1, -1))
-    if related and set("".join(names)) <= letters and not any(map(_is_label, names)):
+    empty = [header.cells[n] for n in words if all(row.cells[n] in _GAPS for row in body)]
+    notes = [f"Column '{name}' has no words, and stays empty." for name in empty if name]
+    if len(columns) == 1 and not notes:
+        listed = [Row(row.line, [row.cells[columns[0]]]) for row in rows]
+        if any(map(_NUMBER.fullmatch, header.cells)) or sum(map(bool, header.cells)) == 1:
+            return _one_column(listed)
+        if WORD_HEADERS.fullmatch(listed[0].cells[0]):
+            return _one_column(listed[1:], listed[0])
+    if nameless := [n for n in columns if n and not header.cells[n]]:
+        line = next(row.line for row in body if row.cells[nameless[-1]])
+        raise PhonoError(f"line {line}: column {nameless[-1] + 1} has a word but no header")
+    if holds_words([bare(header.cells[n]) for n in columns], [words[n] for n in columns]):
         raise PhonoError(f"line {header.line} holds words; add a header that names each column")
+    columns = [n for n in columns if header.cells[n]]  # a corner with no name heads labels
+    glosses = [columns[n] for n in unrelated([words[n] for n in columns])]
+    if glosses == columns:
+        raise PhonoError(
+            f"line {header.line}: the words in a row share no stem; give each lexeme one row, and "
+            "head any column that holds no forms 'gloss'"
+        )
+    notes += [
+        f"Column '{header.cells[n]}' shares no stems with the others, and is taken for labels."
+        for n in glosses
+    ]
+    return _wide(header, body, [n for n in columns if n not in glosses], notes)
+
+
+def _is_no_word(cell: str) -> bool:
+    return cell in _GAPS or bool(_NUMBER.fullmatch(cell))
+
+
+def _wide(header: Row, body: Sequence[Row], columns: list[int], notes: list[str]) -> Corpus:
+    names = [header.cells[n] for n in columns]
     if len(set(names)) < len(names):
         raise PhonoError(f"line {header.line}: two columns have the same name")
-    body = [row for row in body if row.cells != header.cells]
     entries = [
         Entry(text, f"line {row.line}, column '{header.cells[n]}'", number, cell)
         for number, row in enumerate(body)
@@ -137,7 +130,7 @@ def parse_table(rows: Sequence[Row]) -> Corpus:
         for text in _variants(row.cells[n])
     ]
     grid = tuple(tuple(row.cells) for row in (header, *body))
-    return Corpus(tuple(entries), tuple(names), grid, tuple(columns))
+    return Corpus(tuple(entries), tuple(names), grid, tuple(columns), tuple(notes))
 
 
 def _long(rows: Sequence[Row], lexeme: int, form: int, cell: int) -> Corpus:

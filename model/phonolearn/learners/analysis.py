@@ -11,7 +11,8 @@ from phonolearn.phonology.candidates import Candidate, Underlying, read_input, s
 from phonolearn.phonology.inventory import Inventory
 from phonolearn.phonology.problem import Datum
 from phonolearn.phonology.system import Phonology
-from phonosolver.backend import Solution
+from phonosolver.backend import Backend, Solution, backend_name
+from phonosolver.errors import PhonoError
 from phonosolver.grammar import Ranking
 from phonosolver.support import Support
 
@@ -160,7 +161,22 @@ class Analysis(Solved):
         """The surface form of an underlying form such as `apak-z`."""
         from phonolearn.learners.predict import predict
 
+        if not isinstance(form, str):
+            raise PhonoError("this takes one form; for several, use phonolearn.predict")
         return predict(self, [form])[0]
+
+
+def learning_settings(
+    learner: str, backend: Backend, pmap: bool, seed: int
+) -> dict[str, str | int]:
+    """What an analysis records of how it was learned."""
+    bias = "pmap" if pmap else "none"
+    return {"learner": learner, "backend": backend_name(backend), "bias": bias, "seed": seed}
+
+
+def affixes_of(words: Iterable[Word]) -> tuple[Morpheme, ...]:
+    """The prefixes and suffixes of the regular words."""
+    return tuple(morpheme for morpheme in morphemes_of(words) if morpheme.kind != "stem")
 
 
 def morphemes_of(words: Iterable[Word]) -> list[Morpheme]:

@@ -1,5 +1,6 @@
 """What a learner is given: words, with their rows and cells if they come from a table."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,6 +10,9 @@ from phonolearn import limits
 from phonolearn.phonology import ipa
 from phonolearn.phonology.inventory import Form, Inventory
 from phonosolver.errors import PhonoError, located
+
+DEFECTIVE = "#DEF#"
+"""Paralex's mark for a form that does not exist."""
 
 
 class Entry(NamedTuple):
@@ -49,6 +53,20 @@ class Corpus:
     def texts(self) -> tuple[str, ...]:
         """The words without slashes or brackets around them."""
         return tuple(ipa.bare(entry.text) for entry in self.entries)
+
+    def column_of(self, cell: str) -> int:
+        """A cell's column in `grid`."""
+        return self.offsets[self.cells.index(cell)]
+
+    def enclosed(self, form: str) -> str:
+        """A form in the slashes or brackets that most of the words have, if any."""
+        return form.join(self._brackets) if self._brackets else form
+
+    @cached_property
+    def _brackets(self) -> str:
+        typed = (entry.text.strip() for entry in self.entries)
+        edges = ((a[0] + a[-1]) * (a != b) for a, b in zip(typed, self.texts))
+        return Counter(edges).most_common(1)[0][0]
 
     def read(self, inventory: Inventory | None = None) -> tuple[Inventory, list[Form]]:
         """The words' inventory, on top of any that is given, and each word's segments."""

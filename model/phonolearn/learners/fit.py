@@ -6,11 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from phonolearn.learners.analysis import Analysis, Word, morphemes_of
+from phonolearn.learners.analysis import Analysis, Word, affixes_of
 from phonolearn.phonology import search
 from phonolearn.phonology.batches import NOTHING, Candidates, Inputs, padded
-from phonolearn.phonology.candidates import Candidate
+from phonolearn.phonology.candidates import Candidate, Underlying
 from phonolearn.phonology.correspondence import correspondences
+from phonolearn.phonology.inventory import Form, Inventory
+from phonolearn.phonology.natural import contrastive_features
 from phonolearn.phonology.problem import Datum, Problem
 from phonolearn.phonology.system import Phonology
 from phonosolver.arrays import distinct_rows
@@ -64,10 +66,43 @@ class Fitter:
             self.phonology.no_support if support is None else support,
             self.errors,
             self.phonology.orderings,
+            errors=self._rivalries(),
             structures=None if self._settled else self.structures,
             point=point,
             seed=seed,
         )
+
+    def repairs(self) -> Support:
+        """Each kind of changed word against its faithful candidate.
+
+        A grammar may get these right unasked, but they show which faithfulness the words violate.
+        """
+        phonology = self.phonology
+        changed = [n for n, (form, output) in enumerate(self.data) if form.segments != output]
+        if not changed or not self._settled:
+            return phonology.no_support
+        winners = [self.winner(self.data[n]) for n in changed]
+        faithful = [Candidate.faithful(winner.input) for winner in winners]
+        rows = phonology.violations(faithful) - phonology.violations(winners)
+        kept = distinct_rows(rows).tolist()
+        pairs = [self._pair(changed[k], faithful[k].output) for k in kept]
+        return phonology.no_support.plus(rows[kept], pairs)
+
+    def _rivalries(self) -> list[Error]:
+        """If an input has two outputs, each as the other's loser, by every correspondence."""
+        first: dict[Underlying, int] = {}
+        for n, (form, output) in enumerate(self.data):
+            if self.data[m := first.setdefault(form, n)].output != output:
+                return [
+                    Error(a, self._pair(a, self.data[b].output), self.structures(a)[0], marks)
+                    for a, b in ((m, n), (n, m))
+                    for marks in self.structures(b)
+                ]
+        return []
+
+    def _pair(self, n: int, loser: Form) -> Pair:
+        (form, winner), inventory = self.data[n], self.phonology.inventory
+        return Pair(form.spell(inventory), inventory.spell(winner), inventory.spell(loser))
 
     def winner(self, datum: Datum) -> Candidate:
         """The likeliest correspondence for a datum."""
@@ -122,17 +157,15 @@ class Fitter:
         """These losers beside their winners, with one error for each difference."""
         if not len(losers):
             return []
-        phonology, inventory = self.phonology, self.phonology.inventory
+        phonology = self.phonology
         losers = losers.take(np.arange(0, len(losers), len(losers) // _ERRORS_A_ROUND + 1))
         erring = losers.words.tolist()
         winning = phonology.violations([self.winner(self.data[n]) for n in erring])
         losing = phonology.violations(losers)
         errors = []
         for k in distinct_rows(losing - winning).tolist():
-            form, output = self.data[erring[k]]
-            spelled = form.spell(inventory), *map(inventory.spell, (output, losers[k].output))
             marks = tuple(winning[k].tolist()), tuple(losing[k].tolist())
-            errors.append(Error(erring[k], Pair(*spelled), *marks))
+            errors.append(Error(erring[k], self._pair(erring[k], losers[k].output), *marks))
         self._watched = np.union1d(self._watched, [error.datum for error in errors])
         return errors
 
@@ -168,8 +201,8 @@ def analysis_of(fitter: Fitter, learned: Learned, settings: Mapping[str, str | i
     """The analysis of a fitter's data."""
     phonology, solution = fitter.phonology, learned.solution
     words = tuple(Word.of(parse, phonology.inventory) for parse in fitter.parses(solution.grammar))
-    affixes = tuple(m for m in morphemes_of(words) if m.kind != "stem")
-    notes = (*solution.notes, *unguarded_changes(phonology, learned))
+    affixes = affixes_of(words)
+    notes = (*solution.notes, *unguarded_changes(fitter, learned))
     solution = replace(solution, notes=())
     return Analysis(phonology, solution, learned.support, words, affixes, settings, notes=notes)
 
@@ -181,14 +214,31 @@ def unfaithful_parses(analysis: Analysis) -> list[Candidate]:
     return Fitter(analysis.phonology, changed).parses(analysis.grammar if against_all else None)
 
 
-def unguarded_changes(phonology: Phonology, learned: Learned) -> list[str]:
-    """Say so when a conflict comes from a change that no constraint forbids."""
+def unguarded_changes(fitter: Fitter, learned: Learned) -> list[str]:
+    """Say so when a conflict comes from a change that no constraint forbids, and what would."""
+    phonology, notes = fitter.phonology, dict[str, None]()
     clash = learned.solution.conflict.pairs if learned.solution.conflict else ()
-    return [
-        f"No faithfulness constraint objects to /{e.pair.input}/ → [{e.pair.loser or '∅'}]. Add "
-        "one, or take that change out of GEN."
-        for e in learned.errors
-        if e.pair in clash
-        and not any(e.loser[column] for column in phonology.faithfulness)
-        and e.pair.loser.replace(" ", "") != e.pair.input.replace("-", "").replace(" ", "")
-    ]
+    for error in learned.errors:
+        if error.pair in clash and not any(error.loser[n] for n in phonology.faithfulness):
+            form, loser = fitter.data[error.datum].input, phonology.inventory.read(error.pair.loser)
+            for parse in correspondences(phonology, form, loser, likeliest=True)[:1]:
+                for _, source, result in parse.changes()[:1]:
+                    guard, limit = _remedies(source, result, phonology.inventory)
+                    note = (
+                        f"No faithfulness constraint objects to /{error.pair.input}/ → "
+                        f"[{error.pair.loser or '∅'}]. Add {guard}, or under [gen] {limit}."
+                    )
+                    notes[note] = None
+    return list(notes)
+
+
+def _remedies(source: Form, result: Form, inventory: Inventory) -> tuple[str, str]:
+    """A constraint against a change, and how GEN can be kept from making it."""
+    if len(source) != 1:
+        return ("Uniformity", "say coalesce = false") if source else ("Dep", "say insert = false")
+    if not result:
+        return "Max", "say delete = false"
+    a, b = inventory.index[source[0]], inventory.index[result[0]]
+    features = inventory.features
+    name = next(f for f in contrastive_features(inventory) if features[f][a] * features[f][b] < 0)
+    return f"Ident({name})", 'list the features that may change, as in features = ["voice"]'

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from math import ceil
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ import numpy as np
 from phonolearn.display import Displayed
 from phonolearn.learners.solved import Solved
 from phonosolver.arrays import Floats
-from phonosolver.backend import Backend, Point, Solution, Status, get_backend
+from phonosolver.backend import Backend, Point, Solution, Status, checked_solve, get_backend
 from phonosolver.conflict import Conflict
 from phonosolver.errors import PhonoError, unknown
 from phonosolver.grammar import Ranking, Weights, margins
@@ -133,14 +133,14 @@ def weigh(tableaux: Tableaux, backend: Backend, *, whole: bool, seed: int) -> We
     """Weights of least sum, or least in whole numbers, where the backend can find those."""
     _require_winners(tableaux)
     point = Point.WHOLE if whole else Point.MINIMAL
-    solution = backend.solve(tableaux.support, tableaux.orderings, point=point, seed=seed)
+    solve = partial(checked_solve, backend, orderings=tableaux.orderings, point=point, seed=seed)
+    solution = solve(tableaux.support)
     if isinstance(solution.grammar, Ranking):
         raise PhonoError("that backend ranks constraints; use rank, or a backend that weighs")
     if solution.grammar and (floor := ceil(tableaux.floor)) > 1:
         # In units of the floor, a margin of 1 is a margin of 1/floor.
         support = replace(tableaux.support, differences=tableaux.support.differences * floor)
-        units = backend.solve(support, tableaux.orderings, point=point, seed=seed).grammar
-        if isinstance(units, Weights):
+        if isinstance(units := solve(support).grammar, Weights):
             scale = floor / min(*units.values(), Fraction(1))
             solution = Solution(Weights({name: weight * scale for name, weight in units.items()}))
     return Weighed(tableaux, solution)

@@ -157,6 +157,11 @@ class Inventory:
         return table
 
     @cached_property
+    def vowels(self) -> Bools:
+        """[segments]"""
+        return np.asarray(self.features["syllabic"] == 1)
+
+    @cached_property
     def oppositions(self) -> Bools:
         """[features, segments, segments]: whether two segments differ in a feature."""
         return np.array([differ(values) for values in self.features.values()])
@@ -187,6 +192,11 @@ class Inventory:
             return known
         features_of(symbol, self._own)
         raise PhonoError(f"'{symbol}' is not in the inventory: {' '.join(self.symbols)}")
+
+
+def remainders(form: Form) -> list[Form]:
+    """A form whole, and without each segment. Two forms one edit apart share one of these."""
+    return [form, *(form[:n] + form[n + 1 :] for n in range(len(form)))]
 
 
 def differ(values: Ints) -> Bools:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 TIE = "\u0361"
-PROSODY = "ˈˌ.‿"
+STRESS = "ˈˌ"
+PROSODY = f"{STRESS}.‿"
 """Stress marks, syllable dots and links are not segments: they stay in a word's spelling only."""
 
 _NO_PROSODY = str.maketrans("", "", PROSODY)

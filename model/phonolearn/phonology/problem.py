@@ -134,7 +134,9 @@ def _decode(text: str) -> _File:
 
 def _sides(entry: str | tuple[str, str]) -> list[str]:
     """An entry's input and output. A form alone is both."""
-    return [s.strip() for s in (re.split("->|→|=>", entry) if isinstance(entry, str) else entry)]
+    return [
+        s.strip() for s in (re.split(r"->|→|=>|\s>\s", entry) if isinstance(entry, str) else entry)
+    ]
 
 
 def _inventory(file: _File, read_chart: ReadChart | None, line: Callable[..., str]) -> Inventory:

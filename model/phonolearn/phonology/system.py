@@ -90,7 +90,11 @@ class Phonology:
             candidates = Candidates.of(candidates, self.inventory)
         return np.stack([constraint.count(candidates) for constraint in self.compiled], axis=1)
 
+    def over(self, inventory: Inventory, *, ordered: bool = True) -> "Phonology":
+        """The same constraints and GEN for another inventory, with or without the orderings."""
+        return replace(self, inventory=inventory, orderings=self.orderings if ordered else ())
+
     def hosting(self, forms: Sequence[str]) -> "Phonology":
         """This phonology, able to take inputs with segments that it has not seen."""
         inventory = self.inventory.hosting(forms)
-        return self if inventory is self.inventory else replace(self, inventory=inventory)
+        return self if inventory is self.inventory else self.over(inventory)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from phonolearn.learners.analysis import Analysis, Rejection, Rides, Shift, morphemes_of
+from phonolearn.learners.analysis import Analysis, Rejection, Rides, Shift, affixes_of
 from phonolearn.learners.fit import Fitter, analysis_of
 from phonolearn.learners.freeride.across_the_board import AcrossTheBoard
 from phonolearn.learners.freeride.bmcd import Best, Outcome, bmcd
@@ -76,7 +76,7 @@ def ride_on(analysis: Analysis, *, contextual: bool = True) -> Analysis:
     if ranked.solution.conflict and isinstance(analysis.grammar, Weights):
         gang = ranked.solution.conflict.ganging(analysis.grammar)
         notes = (*notes, *(f"Only weights fit, by a gang effect. {line}" for line in gang))
-    affixes = tuple(morpheme for morpheme in morphemes_of(words) if morpheme.kind != "stem")
+    affixes = affixes_of(words)
     return replace(ranked, words=tuple(words), affixes=affixes, notes=notes)
 
 

@@ -16,7 +16,7 @@ class Aligner:
     """Aligns forms over one inventory, and remembers its answers."""
 
     def __init__(self, inventory: Inventory) -> None:
-        vowel = inventory.features["syllabic"] == 1
+        vowel = inventory.vowels
         glide = inventory.features["consonantal"] != 1
         costs = np.minimum(1 + 0.4 * inventory.distances, 1.4 * GAP) * (inventory.distances > 0)
         costs += (vowel[:, None] != vowel) * np.where(glide[:, None] & glide, 1, GAP)

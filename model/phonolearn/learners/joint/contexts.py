@@ -19,7 +19,7 @@ def stem_contexts(stems: Sequence[Form], seen: Bools, inventory: Inventory) -> I
     `seen` is [affixes, stems], and each stem is given with its affixed edge last. An affix can
     avoid a natural class of last segments, or of last vowels.
     """
-    index, vowel = inventory.index, inventory.features["syllabic"] == 1
+    index, vowel = inventory.index, inventory.vowels
     last = np.array([index[stem[-1]] for stem in stems])
     vowels = ((index[s] for s in reversed(stem) if vowel[index[s]]) for stem in stems)
     last_vowel = np.array([next(found, inventory.edge) for found in vowels])

@@ -129,7 +129,7 @@ def _commonest(residues: Counter[Form]) -> Form:
 
 class _Cutter:
     def __init__(self, inventory: Inventory, aligner: Aligner) -> None:
-        vowel = inventory.features["syllabic"] == 1
+        vowel = inventory.vowels
         sizes = {kind: log2(max((vowel == kind).sum(), 4)) + 0.5 for kind in (True, False)}
         self._bits = {s: sizes[bool(kind)] for s, kind in zip(inventory.symbols, vowel)}
         self._aligner = aligner

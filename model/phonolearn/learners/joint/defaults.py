@@ -41,7 +41,7 @@ def default_phonology(winners: Candidates, pmap: bool) -> Phonology:
     """
     inventory = winners.inputs.inventory
     _, _, source, result = winners.edits
-    vowel = inventory.features["syllabic"] == 1
+    vowel = inventory.vowels
     inserted = np.isin(np.arange(len(inventory)), result[source == NOTHING])
     names = [
         definition
@@ -81,7 +81,7 @@ def changed_features(winners: Candidates, *, in_vowels: bool = False) -> list[st
     """
     inventory = winners.inputs.inventory
     _, _, source, result = winners.edits
-    vowel = np.append(inventory.features["syllabic"] == 1, False)
+    vowel = np.append(inventory.vowels, False)
     if in_vowels and (inserted := vowel[result] & (source == NOTHING)).any():
         source = np.where(inserted, result[inserted][0], source)
     kept = vowel[source] & vowel[result] if in_vowels else (source >= 0) & (result >= 0)

@@ -4,7 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from phonolearn.learners.analysis import Analysis, Morpheme, Rejection, Word, morphemes_of
+from phonolearn.learners.analysis import (
+    Analysis,
+    Morpheme,
+    Rejection,
+    Word,
+    affixes_of,
+    learning_settings,
+)
 from phonolearn.learners.corpus import Corpus, Entry
 from phonolearn.learners.fit import Fitter, unguarded_changes
 from phonolearn.learners.joint.alignment import Aligner
@@ -13,15 +20,16 @@ from phonolearn.learners.joint.cutting import cut_table, reduplicating_columns
 from phonolearn.learners.joint.induction import Induction, Settings
 from phonolearn.learners.joint.lexicon import Lexicon
 from phonolearn.learners.joint.parsing import parse_again
-from phonolearn.learners.joint.segmenter import segment, shares_stems
+from phonolearn.learners.joint.segmenter import Cut, segment, shares_stems
 from phonolearn.learners.joint.table import PREFIX, STEM, SUFFIX, Table
 from phonolearn.phonology import search
 from phonolearn.phonology.candidates import Candidate, Step, Underlying
 from phonolearn.phonology.correspondence import correspondences
+from phonolearn.phonology.features import voicing_counterpart
 from phonolearn.phonology.inventory import Form, Inventory
 from phonolearn.phonology.problem import Datum
 from phonolearn.phonology.system import Phonology
-from phonosolver.backend import Backend, Point, backend_name
+from phonosolver.backend import Backend, Point
 from phonosolver.grammar import Grammar, Weights
 from phonosolver.weights.lp import LinearProgram
 
@@ -44,36 +52,63 @@ def learn_joint(
 ) -> Analysis:
     """Learn the morphemes, their underlying forms, the constraints and a restrictive grammar."""
     inventory, forms = corpus.read(phonology.inventory if phonology else None)
-    given = phonology if phonology and phonology.constraints else None
-    if given:
-        given = replace(given, inventory=inventory, orderings=given.orderings if pmap else ())
+    given = phonology.over(inventory, ordered=pmap) if phonology and phonology.constraints else None
     settings = Settings(pmap, isinstance(backend, LinearProgram), given)
-    if len(corpus.cells) == 1 and shares_stems(segment(forms, inventory), 0.6):
-        corpus = Corpus(
-            tuple(Entry(*entry[:2]) for entry in corpus.entries)
-        )  # a list with a heading
-    draft = (_from_table if corpus.cells else _from_list)(corpus, forms, inventory, settings)
-
-    known = {Datum(p.input, p.output): p for found in draft.parses for p in found}
-    fitter = Fitter(draft.phonology, sorted(known), known)
+    cuts = segment(forms, inventory) if len(corpus.cells) <= 1 else {}
+    if corpus.cells and shares_stems(cuts, 0.6):  # one column is a list with a heading
+        corpus = Corpus(tuple(Entry(*entry[:2]) for entry in corpus.entries))
+    if corpus.cells:
+        draft = _from_table(corpus, forms, inventory, settings)
+    elif shares_stems(cuts, 0.1):
+        draft = _from_list(cuts, forms, inventory, settings)
+    else:
+        raise corpus.no_shared_stems()
     if given and 2 * sum(map(bool, draft.parses)) < len(forms):
-        # Most words are no exceptions: these constraints fail, and the user should see why.
-        data = sorted({Datum(attempt.input, attempt.output) for attempt in draft.attempts})
-        fitter = Fitter(given, [d for d in data if correspondences(given, *d, likeliest=True)])
-    learned = fitter.fit(backend, point=Point.CONSERVATIVE, seed=seed)
+        # Most words cannot be exceptions: these constraints fail, and the user should see why.
+        draft.parses = [
+            correspondences(given, attempt.input, form, likeliest=True)[:1]
+            for attempt, form in zip(draft.attempts, forms)
+        ]
+        fitter = Fitter(given, sorted(_derivations(draft)))
+    else:
+        known = _derivations(draft)
+        draft.phonology = draft.phonology if given else _with_missing_twins(draft, known)
+        fitter = Fitter(draft.phonology, sorted(known), known)
+    learned = fitter.fit(backend, point=Point.CONSERVATIVE, seed=seed, support=fitter.repairs())
     words = _words(corpus, draft, learned.solution.grammar or draft.weights)
-    notes = [*learned.solution.notes, *unguarded_changes(draft.phonology, learned)]
+    notes = [*learned.solution.notes, *unguarded_changes(fitter, learned)]
     if not settings.discover and not given and any(word.exception for word in words):
         notes.append(
             "The default constraints leave exceptions. Discovering more constraints needs the "
             "LP's dual values: use the lp backend."
         )
-    recorded: dict[str, str | int] = {"learner": "joint", "backend": backend_name(backend)}
-    recorded |= {"bias": "pmap" if pmap else "none", "seed": seed}
+    recorded = learning_settings("joint", backend, pmap, seed)
     affixes = _affixes(corpus, words, draft)
     solution, support = learned.solution, learned.support
     return Analysis(
         draft.phonology, solution, support, words, affixes, recorded, draft.rejected, tuple(notes)
+    )
+
+
+def _derivations(draft: _Draft) -> dict[Datum, Candidate]:
+    return {Datum(parse.input, parse.output): parse for found in draft.parses for parse in found}
+
+
+def _with_missing_twins(draft: _Draft, known: dict[Datum, Candidate]) -> Phonology:
+    """Where /d/ becomes [t], let /z/ become [s] although no word has one, if no word objects."""
+    inventory = draft.phonology.inventory
+    voice = dict(zip(inventory.symbols, inventory.features["voice"].tolist()))
+    changes = (
+        c for (form, output), p in known.items() if form.segments != output for c in p.changes()
+    )
+    lost = {voice[a[0]] for _, a, b in changes if a and b and voice[a[0]] != voice[b[0]]}
+    twins = (voicing_counterpart(symbol) for symbol in voice if voice[symbol] in lost)
+    larger = inventory.including([twin for twin in twins if twin and not inventory.find(twin)])
+    if larger is inventory:
+        return draft.phonology
+    phonology = draft.phonology.over(larger)
+    return (
+        draft.phonology if len(Fitter(phonology, list(known)).wrong(draft.weights)) else phonology
     )
 
 
@@ -121,11 +156,9 @@ def _from_table(
 
 
 def _from_list(
-    corpus: Corpus, forms: Sequence[Form], inventory: Inventory, settings: Settings
+    cuts: dict[Form, Cut], forms: Sequence[Form], inventory: Inventory, settings: Settings
 ) -> _Draft:
-    cuts, aligner = segment(forms, inventory), Aligner(inventory)
-    if not shares_stems(cuts, 0.1):
-        raise corpus.no_shared_stems()
+    aligner = Aligner(inventory)
     apart: dict[Form, Rejection] = {}
     for _ in range(3):
         table = tabulate(cuts, inventory, aligner, apart)
@@ -213,8 +246,7 @@ def _affixes(corpus: Corpus, words: Sequence[Word], draft: _Draft) -> tuple[Morp
         for word, found in zip(words, draft.parses)
         for parse in found
     ]
-    affixes = [m for m in morphemes_of(parsed) if m.kind != "stem"]
-    affixes = [replace(m, allomorphs=tuple(sorted(m.allomorphs))) for m in affixes]
+    affixes = [replace(m, allomorphs=tuple(sorted(m.allomorphs))) for m in affixes_of(parsed)]
     if not corpus.cells and affixes and any(len(word.morphs) == 1 for word in parsed):
         affixes.append(Morpheme(max(m.kind for m in affixes), "", ("",)))
     columns = {cell: n for n, cell in enumerate(corpus.cells)}

@@ -8,7 +8,7 @@ from math import log2
 from phonolearn.learners.joint.table import PREFIX, STEM, SUFFIX
 from phonolearn.phonology import search
 from phonolearn.phonology.candidates import Candidate, Underlying
-from phonolearn.phonology.inventory import Form
+from phonolearn.phonology.inventory import Form, remainders
 from phonolearn.phonology.system import Phonology
 from phonosolver.grammar import Weights
 
@@ -17,6 +17,7 @@ Column = tuple[Form, Form]
 _MOST_FORMS_A_WORD = 6
 _TYPO_BITS = 4
 """How unlikely a stem with one word must be before that word is taken for a slip."""
+_FEWEST_SLIPS = 3
 
 
 @dataclass
@@ -95,37 +96,40 @@ def _slips(
     outputs: dict[Form, list[Candidate]],
 ) -> dict[Form, Candidate]:
     """For words with no parse, or an improbably lonely stem: a regular form one edit away."""
-    uses = Counter(_stem(found[0]) for found in derived.values())
+    own = {word: _stem(found[0]) for word, found in derived.items()}
+    uses = Counter(own.values())
     columns = {_column(parse.input) for found in derived.values() for parse in found}
     # If stems have their usual share of the affixes, how likely is it that one has just one?
     rate = min(len(derived) / max(len(uses) * len(columns), 1), 0.99)
     lonely = len(columns) * rate * (1 - rate) ** (len(columns) - 1)
     suspicious = lonely > 0 and -log2(lonely) > _TYPO_BITS
-    doubtful = [
-        w for w in words if w not in derived or (suspicious and uses[_stem(derived[w][0])] == 1)
-    ]
+    doubtful = [w for w in words if w not in derived or (suspicious and uses[own[w]] == 1)]
     wanted = defaultdict(list)
     for word in doubtful:
-        for key in _remainders(word):
+        for key in remainders(word):
             wanted[key].append(word)
-    meant: dict[Form, Candidate] = {}
+    near: dict[Form, list[Candidate]] = defaultdict(list)
     for output, found in outputs.items() if doubtful else ():
-        regular = [p for p in found if uses[_stem(p)] > 1 and _column(p.input) in columns]
-        if regular:
-            for word in (w for key in _remainders(output) for w in wanted.get(key, ())):
-                # A word that was heard anyway is a poor guess at what another was meant to be.
-                better = word not in meant or meant[word].output in derived
-                if better and _is_slip(word, output) and not {word, output} <= derived.keys():
-                    meant[word] = regular[0]
-    return meant
+        for word in {w for key in remainders(output) for w in wanted.get(key, ())}:
+            if _is_slip(word, output):
+                near[word] += [
+                    p
+                    for p in found
+                    if uses[_stem(p)] and _column(p.input) in columns and _stem(p) != own.get(word)
+                ]
+
+    def weakness(guess: Candidate) -> tuple[bool, bool]:
+        """A stem as lonely as the word's, or a word that was heard anyway, is a poor guess."""
+        return uses[_stem(guess)] == 1, guess.output in derived
+
+    meant = {word: min(near[word], key=weakness) for word in doubtful if near[word]}
+    sure = {w: p for w, p in meant.items() if weakness(p) <= (False, w not in derived)}
+    # Where the list is seen to have slips, a poor guess is still likelier than a lonely stem.
+    noisy = len(sure) >= max(_FEWEST_SLIPS, 2 * lonely * len(uses))
+    return meant if noisy else sure
 
 
 def _is_slip(a: Form, b: Form) -> bool:
     """For forms that share a remainder: whether one segment, or one swap, is all that differs."""
     unlike = [n for n, (x, y) in enumerate(zip(a, b)) if x != y]
     return len(a) != len(b) or (bool(unlike) and unlike[-1] - unlike[0] <= (sorted(a) == sorted(b)))
-
-
-def _remainders(form: Form) -> list[Form]:
-    """Two forms are about one edit apart if they share one of these."""
-    return [form, *(form[:n] + form[n + 1 :] for n in range(len(form)))]

@@ -64,7 +64,7 @@ class Pricer:
         self._tiers = [self._tier("[]", 0, (1, 2, 3), names), self._tier("C", 3, (2, 3), names)]
         if vocalic:
             self._tiers += [self._tier("V", 1, (2, 3), vocalic), *self._harmony_tiers(vocalic[:3])]
-        is_vowel = np.append(inventory.features["syllabic"] == 1, [False, False])
+        is_vowel = np.append(inventory.vowels, [False, False])
         broad = [
             self._tightest(members)
             for members in (~is_vowel & self._members[0].astype(bool), is_vowel)

@@ -4,21 +4,20 @@ docs/reference-learner.md lists what the paper leaves open, and what is chosen h
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 
 import numpy as np
 
-from phonolearn.learners.analysis import Analysis, Morpheme, Rejection, Word
+from phonolearn.learners.analysis import Analysis, Morpheme, Rejection, Word, learning_settings
 from phonolearn.learners.corpus import Corpus
 from phonolearn.learners.reference.gen import INSERTED, NASALS, RHOTIC, training_candidates
 from phonolearn.learners.reference.segmentation import Segmentation, segment
 from phonolearn.phonology.candidates import Candidate, Step, Underlying
-from phonolearn.phonology.inventory import Form, Inventory
+from phonolearn.phonology.inventory import Form, Inventory, remainders
 from phonolearn.phonology.problem import builtin_problems, parse_problem
 from phonolearn.phonology.system import Phonology
-from phonosolver.backend import Backend, Point, backend_name
+from phonosolver.backend import Backend, Point, checked_solve
 from phonosolver.errors import PhonoError
 from phonosolver.progress import announce
 from phonosolver.support import Pair, Support
@@ -46,17 +45,18 @@ def learn_reference(
     inventory, forms = corpus.read(phonology.inventory if phonology else None)
     inventory = inventory.hosting([INSERTED, RHOTIC, *NASALS])
     given = phonology if phonology and phonology.constraints else paper_phonology(inventory)
-    phonology = replace(given, inventory=inventory, orderings=given.orderings if pmap else ())
+    phonology = given.over(inventory, ordered=pmap)
     segmentation = segment(forms)
     if not segmentation.signatures:
         raise corpus.no_shared_stems()
 
     tests = alternation_tests(segmentation.signatures, phonology)
     seeds = np.random.default_rng(seed).integers(2**63, size=len(tests) + 1).tolist()
+    solve = partial(checked_solve, backend, orderings=phonology.orderings)
     accepted, failures = [], {}
     for n, (derivation, support) in enumerate(tests.items()):
         announce("Testing pairs of suffixes", n, len(tests))
-        solution = backend.solve(support, phonology.orderings, seed=seeds[n])
+        solution = solve(support, point=Point.MINIMAL, seed=seeds[n])
         if solution.grammar is not None:
             accepted.append(derivation)
         else:
@@ -66,7 +66,7 @@ def learn_reference(
     together = phonology.no_support
     for derivation in accepted:
         together = together.plus(tests[derivation].differences, tests[derivation].pairs)
-    solution = backend.solve(together, phonology.orderings, point=Point.TYPICAL, seed=seeds[-1])
+    solution = solve(together, point=Point.TYPICAL, seed=seeds[-1])
 
     spell = inventory.spell
     source = _prune(segmentation.signatures, accepted)
@@ -80,8 +80,7 @@ def learn_reference(
         if a < b and (b, a) in failures
     )
     words = tuple(_word(*w, segmentation, source, inventory) for w in zip(corpus.texts, forms))
-    settings: dict[str, str | int] = {"learner": "reference", "backend": backend_name(backend)}
-    settings |= {"bias": "pmap" if pmap else "none", "seed": seed}
+    settings = learning_settings("reference", backend, pmap, seed)
     return Analysis(
         phonology, solution, together, words, affixes, settings, rejected, solution.notes
     )
@@ -126,7 +125,7 @@ def _one_edit_apart(suffixes: Sequence[Form]) -> Iterator[tuple[Form, Form, list
     """Ordered pairs at Levenshtein distance one, with the steps from the first to the second."""
     by_remainder: dict[Form, dict[Form, None]] = {}
     for suffix in suffixes:
-        for remainder in (suffix, *(suffix[:n] + suffix[n + 1 :] for n in range(len(suffix)))):
+        for remainder in remainders(suffix):
             by_remainder.setdefault(remainder, {})[suffix] = None
     near = {pair for group in by_remainder.values() for pair in combinations(group, 2)}
     for a, b in sorted(near | {(b, a) for a, b in near}):

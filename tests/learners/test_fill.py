@@ -1,0 +1,44 @@
+import phonolearn
+
+
+def table(header, rows):
+    return [dict(zip(header.split(), row.split("/"))) for row in rows.split()]
+
+
+DEVOICING = "rat/rada kot/kota lep/leba lup/lupa"
+
+
+def test_a_segment_that_no_word_has_can_come_from_a_learned_change():
+    filled = phonolearn.fill(table("sg pl", f"{DEVOICING} /muza"))
+    assert filled.rows[-1] == ["mus", "muza"]
+    assert filled.analysis.predict("raz") == "ras"
+
+
+def test_a_neutralised_stem_follows_the_rows_that_end_alike():
+    voiced = " ".join(f"{start}f/{start}va" for start in ["ra", "ko", "le", "mu", "ti", "no", "ki"])
+    filled = phonolearn.fill(table("sg pl", f"{DEVOICING} {voiced} daf/ dat/"))
+    assert list(filled.forms.values()) == ["dava", "data"]
+    assert [doubt.alternatives for doubt in filled.open.values()] == [("dafa",), ("dada",)]
+
+
+def test_a_class_that_the_grammar_misses_is_filled_by_analogy_and_marked():
+    starts = [c + v for c in "ptkmnls" for v in "aiu"]
+    regular = " ".join(f"{start}{end}/{start}{end}i" for start in starts for end in "nt")
+    other = " ".join(f"{start}lo/{start}lusmek" for start in starts[::3])
+    filled = phonolearn.fill(table("sg pl", f"{regular} {other} tilo/ tum/"))
+    assert list(filled.forms.values()) == ["tilusmek", "tumi"]
+    assert "similar rows" in filled.open[49, "pl"].reason
+    assert any("Exceptions" in note for note in filled.notes)
+
+
+def test_what_the_user_wrote_is_respected():
+    rows = [{"sg": f"/{stem}/", "pl": f"/ˈ{stem}a/", "du": ""} for stem in ("kot", "lup", "min")]
+    filled = phonolearn.fill([*rows, {"sg": "#DEF#", "pl": "/ˈtona/"}])
+    assert filled.rows[-1] == ["/ton/", "/ˈtona/", ""]
+    assert "no such form" in filled.open[3, "sg"].reason
+    assert [note.split()[0] for note in filled.notes] == ["Column", "Stress"]
+
+
+def test_a_new_word_takes_the_repair_that_old_words_took():
+    weights = phonolearn.learn(table("sg pl", "bánan/banáni kórat/koráti múlok/mulóki")).weights
+    assert weights["Ident(stress)"] < min(weights["Max"], weights["Dep"])
