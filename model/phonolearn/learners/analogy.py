@@ -78,9 +78,9 @@ class Analogy:
             for precedent, count in by_ending.get(word[len(word) - length :], {}).items():
                 form = word[: len(word) - len(precedent.old)] + precedent.new
                 votes[_nearest(form, derived) if precedent.regular and regular else form] += count
+            total = votes.total() + _SMOOTHING
             shares = {
-                form: (votes[form] + _SMOOTHING * shares.get(form, 0))
-                / (votes.total() + _SMOOTHING)
+                form: (votes[form] + _SMOOTHING * shares.get(form, 0)) / total
                 for form in (*shares, *votes)
             }
         return {form[::order]: share for form, share in shares.items()}
