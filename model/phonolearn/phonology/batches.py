@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from phonolearn.phonology.candidates import Candidate, Step, Underlying
+from phonolearn.phonology.candidates import Candidate, Underlying, shared_step
 from phonolearn.phonology.inventory import Form, Inventory
 from phonosolver.arrays import Bools, Ints
 
@@ -117,9 +117,11 @@ class Candidates:
         length = self.inputs.lengths[self.words[n]]
         steps, consumed = [], 1
         for position, (*inserted, output) in enumerate(self.slots[n, : length + 1].tolist()):
-            steps += [Step(0, symbols[segment]) for segment in inserted if segment >= 0]
+            for segment in inserted:
+                if segment >= 0:
+                    steps.append(shared_step(0, symbols[segment]))
             if position < length and output != FUSED:
-                steps.append(Step(consumed, symbols[output] if output >= 0 else ""))
+                steps.append(shared_step(consumed, symbols[output] if output >= 0 else ""))
             consumed = 1 + (output == FUSED)
         return Candidate(form, tuple(steps))
 

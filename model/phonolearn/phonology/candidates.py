@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from phonolearn import limits
@@ -75,6 +77,10 @@ class Step(NamedTuple):
     output: str
 
 
+shared_step = lru_cache(maxsize=4096)(Step)
+"""Makes steps, of which there are few kinds, without a new tuple for each segment of each word."""
+
+
 class Candidate(NamedTuple):
     """An output with its correspondence to the input.
 
@@ -92,12 +98,12 @@ class Candidate(NamedTuple):
     @classmethod
     def faithful(cls, underlying: Underlying) -> "Candidate":
         """The candidate that changes nothing."""
-        return cls(underlying, tuple(Step(1, segment) for segment in underlying.segments))
+        return cls(underlying, tuple(map(shared_step, repeat(1), underlying.segments)))
 
     @property
     def output(self) -> Form:
         """The surface segments."""
-        return tuple(step.output for step in self.steps if step.output)
+        return tuple([output for _, output in self.steps if output])
 
     def maps(self) -> Iterator[tuple[int, Form, Form]]:
         """Each step's position in the input, its input string and its output string."""
@@ -116,6 +122,8 @@ class Candidate(NamedTuple):
 
         A segment that is inserted or fused between root and affix goes with the affix.
         """
+        if self == Candidate.faithful(self.input):
+            return self.input.morphemes
         owners, root = self.input.owners, self.input.root
         morphs: list[Form] = [() for _ in self.input.morphemes]
         for position, source, result in self.maps():

@@ -22,6 +22,7 @@ from phonolearn.learners.joint.lexicon import Lexicon
 from phonolearn.learners.joint.parsing import parse_again
 from phonolearn.learners.joint.segmenter import Cut, segment, shares_stems
 from phonolearn.learners.joint.table import PREFIX, STEM, SUFFIX, Table
+from phonolearn.learners.memory import collecting_seldom
 from phonolearn.phonology import search
 from phonolearn.phonology.candidates import Candidate, Step, Underlying
 from phonolearn.phonology.correspondence import correspondences
@@ -47,6 +48,7 @@ class _Draft:
     rejected: tuple[Rejection, ...] = ()
 
 
+@collecting_seldom()
 def learn_joint(
     corpus: Corpus, backend: Backend, pmap: bool, seed: int, phonology: Phonology | None = None
 ) -> Analysis:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from phonolearn.learners.joint.alignment import Aligner
 from phonolearn.learners.joint.table import PREFIX, STEM, SUFFIX, Table, spread
-from phonolearn.phonology.candidates import Candidate, Step, Underlying
+from phonolearn.phonology.candidates import Candidate, Underlying, shared_step
 from phonolearn.phonology.inventory import Form, Inventory
 from phonolearn.phonology.natural import broad_classes, contrastive_features
 
@@ -84,7 +84,7 @@ class Lexicon:
             source, result = self._value(hypothesis, slot), self._filled[n].get(slot, "")
             morphemes[slot.side] += (source,) if source else ()
             if source or result:
-                steps.append(Step(int(bool(source)), result))
+                steps.append(shared_step(int(bool(source)), result))
         return Candidate(Underlying(tuple(morphemes), STEM), tuple(steps))
 
     def bits(self, hypothesis: Hypothesis) -> float:
