@@ -144,6 +144,11 @@ def test_other_layouts_of_tableaux(written, tmp_path):
     )
 
 
+def test_a_repeated_input_is_one_however_its_accents_are_encoded(tmp_path):
+    written = "Input,Output,Frequency,A\np\u00e9,pe,1,0\npe\u0301,p,0,1\n"
+    assert len(read(read_tableaux, tmp_path, written).inputs) == 1
+
+
 def test_an_old_praat_grammar():
     old = '"ooTextFile"\n"OTGrammar"\n2 constraints\n"A" 1 2 ! "x"\n"B""" 3 4\n1\n2 1\n1\ninput [1]: "i" 1 "o" 5 6'
     found = praat.parse_grammar(old)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import chain
+from unicodedata import normalize
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from phonosolver.tableaux import Tableaux
 
 _LEADING = 3
 """The input, the candidate and the frequency come before the constraints."""
-_BLANK = {"", "NA", "N/A", "#N/A", "-", "–", "—"}
+_BLANK = {"", "NA", "N/A", "n/a", "#N/A", "-", "–", "—"}
 _WINNER_MARKS = {"☞", "👉", "→", "->", ">", "+", "x", "w", "opt", "true", "yes", "✓"}
 _FREQUENCY = re.compile(
     r".*(freq|count|token|prob|observ|attest|percent|proportion)|(opt|win|actual|rate|share)"
@@ -130,7 +131,7 @@ def _inputs(body: Sequence[Row]) -> tuple[tuple[str, ...], Ints]:
         form, output = row.cells[0].strip(), row.cells[1].strip()
         if not output and not any(map(str.strip, row.cells[2:])):
             raise PhonoError(f"line {row.line}: '{form}' has no candidate; {_LAYOUT}")
-        if form and (form != above or output in outputs):
+        if form and (not _same(form, above) or output in outputs):
             inputs.append(form)
             starts.append(n)
             outputs.clear()
@@ -139,6 +140,10 @@ def _inputs(body: Sequence[Row]) -> tuple[tuple[str, ...], Ints]:
         above = form
         outputs.add(output)
     return tuple(inputs), np.array([*starts, len(body)])
+
+
+def _same(a: str, b: str) -> bool:
+    return normalize("NFC", a) == normalize("NFC", b)
 
 
 def _count(cell: str) -> int | None:

@@ -100,7 +100,7 @@ def _consistent(support: Support, ranked: bool) -> bool:
     if ranked:
         from phonosolver.ranking.graph import RankingGraph
 
-        return not RankingGraph(support).held_below(())
+        return RankingGraph(support).is_consistent()
     from phonosolver.weights.inequalities import is_feasible
 
     return is_feasible(support.differences)

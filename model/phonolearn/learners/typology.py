@@ -68,7 +68,7 @@ class Typology(Displayed):
         def ranks(winners: Ints) -> bool:
             rows = tableaux.violations - tableaux.violations[winners[tableaux.owners]]
             support = Support.of(tableaux.constraints, rows[(rows < 0).any(axis=1)])
-            return not RankingGraph(support, tableaux.orderings).held_below(())
+            return RankingGraph(support, tableaux.orderings).is_consistent()
 
         return np.array([not ranks(winners) for winners in self.winners], bool)
 

@@ -199,7 +199,7 @@ def features_of(symbol: str, own: Mapping[str, Features] | None = None) -> Featu
     >>> features_of("ãː")["nasal"], features_of("ãː")["long"]
     (1, 1)
     """
-    chart = {**_hayes(), **(own or {})}
+    chart = {**_hayes(), **own} if own else _hayes()
     rest = canonical(symbol)
     marks = []
     while rest not in chart and rest[-1:] in _DIACRITICS and len(rest) > 1:

@@ -1,5 +1,6 @@
 """A report as blocks, which each output format draws in its own way."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -91,3 +92,8 @@ class Report:
         from phonolearn.reports.markup import render
 
         return render(self, template)
+
+
+def printable(text: str) -> str:
+    """Text with spaces for the control characters, which would steer a terminal or break XML."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", text)

@@ -1,16 +1,14 @@
 """A report through a template. Each language's escaping is applied to everything, automatically."""
 
-import re
 from collections.abc import Callable
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from phonolearn.reports.document import Report
+from phonolearn.reports.document import Report, printable
 from phonolearn.reports.drawing import Drawing
 from phonosolver.errors import PhonoError
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 _LATEX = str.maketrans(
     {
         **{letter: f"\\{letter}" for letter in "#$%&_{}"},
@@ -38,7 +36,7 @@ def _environment(language: str) -> Environment:
             return round(value, 1)
         if type(value) is not str:
             return value
-        return _ESCAPES.get(language, str)(_CONTROL.sub(" ", value))
+        return _ESCAPES.get(language, str)(printable(value))
 
     environment = Environment(
         loader=PackageLoader("phonolearn.reports"),

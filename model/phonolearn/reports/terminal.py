@@ -1,28 +1,25 @@
 """A report as plain text."""
 
-import re
 import shutil
 import textwrap
 
-from phonolearn.reports.document import Report, Table, Text
+from phonolearn.reports.document import Report, Table, Text, printable
 from phonolearn.reports.drawing import width_of
-
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 
 
 def as_text(report: Report) -> str:
     """The report within the terminal's width, as far as its tables allow. Drawings are left out."""
     width = min(shutil.get_terminal_size((100, 24)).columns, 110)
-    lines, previous = [_CONTROL.sub(" ", report.title)], ""
+    lines, previous = [printable(report.title)], ""
     for block in report.blocks:
         if isinstance(block, Table):
             lines += [""] * (previous == "table") + [f"  {line}".rstrip() for line in _table(block)]
         elif isinstance(block, Text) and block.kind == "heading":
-            lines += ["", _CONTROL.sub(" ", block.text)]
+            lines += ["", printable(block.text)]
         elif isinstance(block, Text):
             first = "  - " if block.kind == "item" else "  "
             wrapper = textwrap.TextWrapper(width, first, " " * len(first), break_on_hyphens=False)
-            lines += wrapper.wrap(_CONTROL.sub(" ", block.text))
+            lines += wrapper.wrap(printable(block.text))
         else:
             continue
         previous = block.kind
@@ -31,7 +28,7 @@ def as_text(report: Report) -> str:
 
 def _table(table: Table) -> list[str]:
     texts = [list(table.header), *([cell.text for cell in row] for row in table.rows)]
-    texts = [[_CONTROL.sub(" ", text) for text in row] for row in texts]
+    texts = [list(map(printable, row)) for row in texts]
     widths = [max(map(width_of, column)) for column in zip(*texts)]
     shaded = [[False] * len(widths), *([cell.shaded for cell in row] for row in table.rows)]
     if table.breaks is None:

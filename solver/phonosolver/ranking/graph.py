@@ -66,6 +66,10 @@ class RankingGraph:
             self._held[held] = [c for c in self._without(held).blockers if c not in held]
         return self._held[held]
 
+    def is_consistent(self) -> bool:
+        """Whether any ranking meets the conditions that have an L."""
+        return not self.held_below(())
+
     def must_dominate(self, higher: str, lower: str) -> bool:
         """Whether `higher` dominates `lower` in every ranking that fits."""
         for name in (higher, lower):
@@ -87,9 +91,9 @@ class RankingGraph:
         hopeless = np.flatnonzero(~(self.support.differences > 0).any(axis=1))
         if len(hopeless):
             return Conflict(self.support.take(hopeless[:1]))
-        if not self.held_below(()):
+        if self.is_consistent():
             return None
-        rows = irreducible(self._demands(()), lambda kept: bool(self._only(kept).held_below(())))
+        rows = irreducible(self._demands(()), lambda kept: not self._only(kept).is_consistent())
         return self._part(rows)
 
     def _demands(self, held: Collection[str]) -> list[int]:

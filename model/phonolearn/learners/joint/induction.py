@@ -121,13 +121,13 @@ class Induction:
         ]
         tried = {tuple(map(best.hypothesis.get, visible))}
         # Twice through, since one group's best choice can depend on a later group's.
-        for group in lexicon.groups() * 2:
+        for group, repeat in list(lexicon.groups.items()) * 2:
             failing = best.discovery.exceptions.any()
             if not failing and set(best.discovery.added) <= set(defaults.MARKEDNESS):
                 break
             # In a large table that is all but explained, the affixes are as good as settled.
             settled = len(self._cells) > 4 * _SAMPLE and best.discovery.exceptions.mean() < 0.1
-            if (not failing and group in lexicon.repeats) or (settled and group[0].side != STEM):
+            if (not failing and repeat) or (settled and group[0].side != STEM):
                 continue
             own = lexicon.doubt({slot: best.hypothesis[slot] for slot in group})[0]
             choices = sorted(

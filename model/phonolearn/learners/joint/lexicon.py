@@ -6,6 +6,7 @@ word to word is an alternation, and a hypothesis says which of them is underlyin
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import pairwise
 from operator import getitem
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class Slot(NamedTuple):
     offset: int = 0
 
 
+Group = tuple[Slot, ...]
 Hypothesis = Mapping[Slot, str]
 """The underlying segment of each alternating slot, or "" for none."""
 
@@ -53,8 +55,6 @@ class Lexicon:
         self._fixed = {slot: next(iter(v)) for slot, v in variants.items() if len(v) == 1}
         self.variants = {slot: found for slot, found in variants.items() if len(found) > 1}
         """For each alternating slot, the cells in which each segment fills it."""
-        self.repeats: list[list[Slot]] = []
-        """The groups that only take one slot of an earlier group on its own."""
         self._doubts: dict[tuple[Slot, str], tuple[float, int]] = {}
         self._attested = Counter(w for cell in table.cells for w in set(self._windows(cell.form)))
 
@@ -100,13 +100,17 @@ class Lexicon:
             if slot.side != STEM:
                 options = self._options(slot)
                 guess[slot] = min(options, key=lambda value: self.doubt({slot: value})[0])
-        for group in self.groups():
+        for group in self.groups:
             if group[0].side == STEM:
                 guess |= min(self.choices(group), key=self.doubt)
         return guess
 
-    def groups(self) -> list[list[Slot]]:
-        """Slots to be decided together: stems' by the kind of change, broad kinds first."""
+    @cached_property
+    def groups(self) -> dict[Group, bool]:
+        """Slots to be decided together: stems' by the kind of change, broad kinds first.
+
+        With each goes whether it only takes one slot of an earlier group on its own.
+        """
         broad, narrow, affixal, parallel = (defaultdict[object, list[Slot]](list) for _ in range(4))
         for slot, found in sorted(self.variants.items()):
             if slot.side != STEM:
@@ -121,13 +125,11 @@ class Lexicon:
         least = len(self.table.shapes[STEM]) / 200
         ordered = [sorted(kinds.values(), key=len, reverse=True) for kinds in (broad, narrow)]
         stems = [group for groups in ordered for group in groups if len(group) >= least]
-        self.repeats = [[slot] for group in affixal.values() if len(group) > 1 for slot in group]
-        groups = dict.fromkeys(
-            map(tuple, [*stems, *parallel.values(), *affixal.values(), *self.repeats])
-        )
-        return list(map(list, groups))
+        groups = map(tuple, [*stems, *parallel.values(), *affixal.values()])
+        repeats = [(slot,) for group in affixal.values() if len(group) > 1 for slot in group]
+        return dict.fromkeys(groups, False) | dict.fromkeys(repeats, True)
 
-    def choices(self, group: list[Slot]) -> list[dict[Slot, str]]:
+    def choices(self, group: Group) -> list[dict[Slot, str]]:
         """The uniform ways to decide a group: by a basic cell, a feature, or presence."""
         if group[0].side != STEM and len({frozenset(self._options(slot)) for slot in group}) == 1:
             return [dict.fromkeys(group, value) for value in self._options(group[0])]

@@ -19,11 +19,6 @@ class Cell(NamedTuple):
     guess: bool = False
 
     @property
-    def row(self) -> int:
-        """The stem's number."""
-        return self.morphemes[STEM]
-
-    @property
     def column(self) -> tuple[int, int]:
         """The affixes' numbers."""
         return self.morphemes[PREFIX], self.morphemes[SUFFIX]
