@@ -92,6 +92,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(way, tmp_path):
         "WORD,Count\nrat,3\nrada,1",
         "rat\nrada\t4",
         "ipa;gloss\nrat;wheel\nrada;wheels",
+        "1. rat 'wheel'\n2. rada 'of a wheel'",
         "# my list\nrat\nrada",
     ],
 )
@@ -100,7 +101,8 @@ def test_word_lists(written, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("heading", "labels"), [("Spelling", "rad kot chleb"), ("français", "roue chat pain")]
+    ("heading", "labels"),
+    [("Spelling", "rad kot chleb"), ("français", "roue chat pain"), ("x", "/rad/ /kot/ /xleb/")],
 )
 def test_a_column_of_labels_holds_no_forms(heading, labels, tmp_path):
     rows = [["sg", "pl"], ["rat", "rada"], ["kot", "kota"], ["xlep", "xleba"]]
@@ -114,6 +116,24 @@ def test_a_column_of_labels_holds_no_forms(heading, labels, tmp_path):
 def test_headings_that_resemble_each_other_are_not_words(header, tmp_path):
     corpus = read(read_words, tmp_path, f"{header}\nbal\tbalil\nfined\tinfined\n")
     assert corpus.cells == tuple(header.split())
+
+
+def test_a_list_with_glosses_needs_no_header(tmp_path):
+    corpus = read(read_words, tmp_path, "rat\twheel\nrada\twheel\nkot\tcat\nkota\tcat\n")
+    assert (corpus.texts, corpus.cells) == (("rat", "rada", "kot", "kota"), ())
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "nom    gen\nrat    rada\nkot    kota\n",
+        "nom\tgen\nsg\tsg\nrat\trada\nkot\tkota\n",
+        "lemma,case,form\nx,nom,rat\nx,gen,rada\ny,nom,kot\ny,gen,kota\n",
+    ],
+)
+def test_other_layouts_of_tables(written, tmp_path):
+    found = [(form, cell) for form, _, cell in cells(read(read_words, tmp_path, written))]
+    assert found == [("rat", "nom"), ("rada", "gen"), ("kot", "nom"), ("kota", "gen")]
 
 
 def test_long_tables(tmp_path):
@@ -172,6 +192,7 @@ def test_an_old_praat_grammar():
             "input\tcand\tA\tB\nx\ta\t\t1\n\tb\t1\n",
             "'A' stands where the frequency belongs",
         ),
+        (read_tableaux, "\t\t\tA\tB\nx\ta\t1\t-1\n\tb\t\t\t-1\n", "every mark is negative"),
         (read_tableaux, '{"format": 1}', "this is a saved analysis"),
         (phonolearn.read_problem, '{"format": 1}', "this is a saved analysis"),
         (read_words, "sg\tpl\nrat\trada\tradu\n", "line 2: column 3 has a word but no header"),

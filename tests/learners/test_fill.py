@@ -42,3 +42,10 @@ def test_what_the_user_wrote_is_respected():
 def test_a_new_word_takes_the_repair_that_old_words_took():
     weights = phonolearn.learn(table("sg pl", "bánan/banáni kórat/koráti múlok/mulóki")).weights
     assert weights["Ident(stress)"] < min(weights["Max"], weights["Dep"])
+
+
+def test_a_stem_may_end_in_an_inserted_consonant():
+    rows = "koma/komati/komapa nuli/nuliti/nulipa sela/selati/selapa kan/kani/kanpa mol/moli/molpa"
+    filled = phonolearn.fill(table("a b c", f"{rows} pen/peni/penpa /kisiti/"))
+    forms = {filled.forms[6, "c"], *filled.open[6, "c"].alternatives}
+    assert forms == {"kisipa", "kisitpa"}

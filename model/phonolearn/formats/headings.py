@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import permutations, starmap
+from itertools import permutations
 from statistics import mean
 
 WORD_HEADERS = re.compile(
@@ -12,7 +12,7 @@ WORD_HEADERS = re.compile(
 )
 """What heads a word list."""
 LABEL_HEADERS = re.compile(
-    r"(lexeme|lemma|headword|gloss|meaning|translation|english|spelling|orth(o|ography|ographic)?"
+    r"(lexeme|lemma|headword|gloss|meaning|translation|english|spelling|ortho|orth?ogra\w+"
     r"|written|ur|underlying|id|index|item|label|class|gender|pos|count|freq(uency)?|no\.|#)"
     r"(e?s|[ _]forms?)?",
     re.IGNORECASE,
@@ -28,7 +28,8 @@ _CELL_NAMES = re.compile(
 )
 _ABBREVIATIONS = re.compile(
     r"(nom|acc|gen|dat|loc|voc|ab[ls]|all|erg|ins(tr?)?|ess|ine|ela|(in)?def|(im)?perf|i?pfv|imp|inf"
-    r"|ind|pr[fs]|pre[st]|pst|past|fut|pass|part|poss|neg|masc|fem|neut|sg|pl|du|[\W\d]){1,6}"
+    r"|ind|pr[fs]|pre[st]|pst|past|fut|pass|part|prog|poss|neg|masc|fem|neut|sg|pl|du"
+    r"|[\W\d]){1,6}"
 )
 """Glosses after the Leipzig rules. One alone may be a word, but not a whole row of them."""
 _TYPED_AS_A_LABEL = re.compile(
@@ -49,6 +50,25 @@ def is_label(text: str) -> bool:
     return several_words or any(pattern.fullmatch(text) for pattern in patterns)
 
 
+def is_second_header(cells: Sequence[str]) -> bool:
+    """Whether a row has nothing but names of paradigm cells, as under a header in two lines."""
+    return len(cells) > 1 and all(
+        _CELL_NAMES.fullmatch(c) or _ABBREVIATIONS.fullmatch(c) for c in cells
+    )
+
+
+def is_abstract(cells: Sequence[str]) -> bool:
+    """Whether most cells are written as underlying forms or bound stems: /rad/ or rad-."""
+    filled = list(filter(None, cells))
+    return 2 * sum(bool(re.fullmatch(r"/.+/|.+-|-.+", cell)) for cell in filled) > len(filled)
+
+
+def could_be_a_word_list(cells: Sequence[str]) -> bool:
+    """Whether a column is of different words, none of which looks like a gloss."""
+    filled = list(filter(None, cells))
+    return len(set(filled)) > 0.9 * len(filled) and not any(map(is_label, filled))
+
+
 def holds_words(first: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:
     """Whether a first row is one more lexeme: two of its cells differ as the words below do.
 
@@ -57,26 +77,25 @@ def holds_words(first: Sequence[str], columns: Sequence[Sequence[str]]) -> bool:
     >>> holds_words(["sg", "sgdef"], [["dɔɡ", "bʊk"], ["dɔɡz", "bʊks"]])
     False
     """
-    if any(map(is_label, first)) or all(_ABBREVIATIONS.fullmatch(cell) for cell in first):
+    if any(map(is_label, first)) or all(map(_ABBREVIATIONS.fullmatch, first)):
         return False
-    if any(_PHONETIC.search(cell) and "-" not in cell and "+" not in cell for cell in first):
+    if len(first) > 1 and any(_PHONETIC.search(c) and not {"-", "+"} & set(c) for c in first):
         return True
     cells = first[:_MOST_COLUMNS]
-    pairs = [
-        (a, b)
-        for a, b in permutations(range(len(cells)), 2)
-        if len(cells[b]) >= len(cells[a]) > 1 and _likeness(cells[a], cells[b]) >= _AKIN
-    ]
 
     def inflects(a: int, b: int) -> bool:
-        edge = -1 if cells[a][0] == cells[b][0] else 0  # where the affix is
-        same_letters = set(cells[a] + cells[b]) <= set("".join([*columns[a], *columns[b]]))
-        return same_letters or cells[b][edge] in {word[edge] for word in columns[b] if word}
+        one, other = cells[a], cells[b]
+        if not 1 < len(one) <= len(other):
+            return False
+        edge = -1 if one[0] == other[0] else 0  # where the affix would be
+        same_affix = other[edge] in {word[edge] for word in columns[b] if word}
+        same_letters = set(one + other) <= set("".join([*columns[a], *columns[b]]))
+        if _likeness(one, other) >= _AKIN:
+            return same_affix or same_letters
+        return same_affix and same_letters and one[0] == other[0]
 
-    # One cell may be a gloss.
-    return len({n for pair in pairs for n in pair}) >= len(cells) - 1 and any(
-        starmap(inflects, pairs)
-    )
+    akin = {n for pair in permutations(range(len(cells)), 2) if inflects(*pair) for n in pair}
+    return len(akin) >= max(2, len(cells) - 1)  # one cell may be a gloss
 
 
 def unrelated(columns: Sequence[Sequence[str]]) -> list[int]:

@@ -20,7 +20,7 @@ _LEADING = 3
 _BLANK = {"", "NA", "N/A", "n/a", "#N/A", "-", "–", "—"}
 _WINNER_MARKS = {"☞", "👉", "→", "->", ">", "+", "x", "w", "opt", "true", "yes", "✓"}
 _FREQUENCY = re.compile(
-    r".*(freq|count|token|prob|observ|attest|percent|proportion)|(opt|win|actual|rate|share)"
+    r".*(fre[qckg]|fréq|häufig|count|token|prob|observ|attest|percent|proportion)|(opt|win|actual|rate|share)"
     r"|(n|f|p|obs|[%#☞👉✓])$",
     re.IGNORECASE,
 )
@@ -57,13 +57,19 @@ def parse_otsoft(grid: Sequence[Row]) -> Tableaux:
                 raise PhonoError(f"line {row.line}: '{extra[-1]}' is beyond the last constraint")
             row.cells[:] = (row.cells + [""] * width)[:width]
     inputs, starts = _inputs(body)
+    violations = _violations(body, names)
+    if violations.max() <= 0 and violations.any(axis=0).sum() > 1:
+        raise PhonoError(
+            "every mark is negative, which would make it a reward; write violations as positive "
+            "counts"
+        )
     return Tableaux(
         tuple(names),
         inputs,
         starts,
         tuple(row.cells[1].strip() for row in body),
         _frequencies(body),
-        _violations(body, names),
+        violations,
         abbreviations=tuple(abbreviations) if abbreviations != names else (),
         floor=floor,
     )

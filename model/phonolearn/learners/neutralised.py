@@ -29,10 +29,9 @@ def stem_changes(analysis: Analysis) -> list[StemChange]:
         start = sum(map(len, morphemes[:root]))
         end = start + len(morphemes[root])
         for at, source, result in parse.changes():
-            if source and start <= at <= end - len(source):
-                counts[
-                    StemChange(source, result, end - at - len(source) if at > start else None)
-                ] += 1
+            if start <= at <= end - len(source):
+                from_end = end - at - len(source) if at > start else None
+                counts[StemChange(source, result, from_end)] += 1
     common = (change for change, _ in counts.most_common(_MOST_CHANGES))
     inventory = analysis.phonology.inventory
     return list(dict.fromkeys(like for change in common for like in _parallel(change, inventory)))
@@ -40,6 +39,8 @@ def stem_changes(analysis: Analysis) -> list[StemChange]:
 
 def _parallel(change: StemChange, inventory: Inventory) -> Iterator[StemChange]:
     yield change
+    if not change.source:  # what is inserted after one stem may be part of another
+        yield change._replace(source=change.result, result=())
     if len(change.source) == len(change.result) == 1:
         a, b = (inventory.index[form[0]] for form in change[:2])
         opposed = inventory.oppositions
@@ -51,5 +52,5 @@ def undoing(stem: Form, changes: list[StemChange]) -> Iterator[Form]:
     """The stem with one of the changes undone."""
     for source, result, from_end in changes:
         at = 0 if from_end is None else len(stem) - from_end - len(result)
-        if at >= 0 and stem[at : at + len(result)] == result:
+        if at >= 0 and stem[at : at + len(result)] == result and (source or stem != result):
             yield stem[:at] + source + stem[at + len(result) :]

@@ -12,6 +12,11 @@ from phonosolver.arrays import Bools
 from phonosolver.errors import PhonoError, located
 
 ANY = "[]"
+_GROUPS = {
+    "place": ["labial", "labiodental", "coronal", "anterior", "distributed", "dorsal"],
+    "height": ["high", "low"],
+}
+"""The features that make up each built-in scale."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,8 @@ class Gen:
         allowed[:-1, :-1] = self._members("change", inventory)[:, None]
         if self.features:
             with located("gen: features"):
-                free = {feature_name(name, inventory.features) for name in self.features}
+                names = (f for name in self.features for f in _GROUPS.get(name, [name]))
+                free = {feature_name(name, inventory.features) for name in names}
             for name in inventory.features.keys() - free:
                 allowed[:-1, :-1] &= ~differ(inventory.features[name])
         allowed[:-1, -1] = self._members("delete", inventory)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from math import log2
 
 import numpy as np
@@ -16,6 +16,9 @@ from phonolearn.phonology.inventory import Form, Inventory
 
 _STEM_EVIDENCE = 10
 """The bits by which a kind of stem alternation must beat chance."""
+_WHOLE = 0.75
+"""The share of the stems that have every affix, in a list of whole paradigms."""
+_Pair = tuple[Form, Form]
 
 
 def tabulate(
@@ -52,7 +55,8 @@ def _basic_stems(cuts: Mapping[Form, Cut], inventory: Inventory) -> dict[Form, F
     """Each stem morph's commonest allomorph.
 
     Two morphs that differ in one segment are one stem if they never take the same affixes, and
-    other pairs that differ in the same way, at the same place, avoid each other too.
+    other pairs that differ in the same way, at the same place, avoid each other too. Or if the list
+    holds whole paradigms, and they make one.
     """
     columns: dict[Form, set[tuple[Form, Form]]] = defaultdict(set)
     for prefix, stem, suffix in cuts.values():
@@ -70,7 +74,7 @@ def _basic_stems(cuts: Mapping[Form, Cut], inventory: Inventory) -> dict[Form, F
         for (a, one), (b, other) in combinations([*found, *shorter], 2):
             change = opposed[:, inventory.index[a], inventory.index[b]].tobytes() if b else a
             kinds[where, change].append((one, other))
-    basic = {stem: stem for stem in columns}
+    joined = []
     for pairs in kinds.values():
         apart = [(a, b) for a, b in pairs if columns[a].isdisjoint(columns[b])]
         chances = (_chance_apart(columns[a], columns[b], rates, len(columns)) for a, b in apart)
@@ -79,11 +83,27 @@ def _basic_stems(cuts: Mapping[Form, Cut], inventory: Inventory) -> dict[Form, F
             len(apart) >= max(3, 0.6 * len(pairs))
             and evidence - 2 * (len(pairs) - len(apart)) > _STEM_EVIDENCE
         ):
-            for pair in apart:
-                rare, common = sorted(pair, key=lambda stem: (len(columns[stem]), stem))
-                if basic[rare] == rare and basic[common] == common:
-                    basic[rare] = common
+            joined += apart
+    basic = {stem: stem for stem in columns}
+    for pair in (*_completing(sorted(kinds.values(), key=len, reverse=True), columns), *joined):
+        rare, common = sorted(pair, key=lambda stem: (len(columns[stem]), stem))
+        if basic[rare] == rare and basic[common] == common:
+            basic[rare] = common
     return {stem: basic[chosen] for stem, chosen in basic.items()}
+
+
+def _completing(kinds: list[list[_Pair]], columns: Mapping[Form, set[_Pair]]) -> list[_Pair]:
+    """In a list of whole paradigms, the pairs of morphs that make one together."""
+    width, pairs, taken = len(set().union(*columns.values())), [], set[Form]()
+    for a, b in chain(*kinds):
+        whole = len(columns[a]) + len(columns[b]) == len(columns[a] | columns[b]) == width
+        if whole and taken.isdisjoint((a, b)):
+            pairs.append((a, b))
+            taken |= {a, b}
+    whole_paradigms = len(pairs) + sum(len(found) == width for found in columns.values())
+    return (
+        pairs if len(pairs) > 1 and whole_paradigms >= _WHOLE * (len(columns) - len(pairs)) else []
+    )
 
 
 def _chance_apart(

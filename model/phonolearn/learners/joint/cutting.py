@@ -24,10 +24,16 @@ _BITS_A_VARIANT = 4
 _BITS_A_CLASH = 6
 _OVERWHELMING = 100
 _MOST_PASSES = 8
+_MOST_WORDS_CUT_TWICE, _BITS_A_WORD = 240, 2.5
 
 
-def cut_table(rows: Sequence[Row], width: int, inventory: Inventory, aligner: Aligner) -> Table:
-    """The table for these rows, in which a column's prefix and suffix have its number."""
+def cut_table(
+    rows: Sequence[Row], width: int, inventory: Inventory, aligner: Aligner
+) -> list[Table]:
+    """The best table for these rows, and any with longer affixes that only a grammar can judge.
+
+    A column's prefix and suffix have its number.
+    """
     cutter = _Cutter(inventory, aligner)
     having = [[n for n, row in enumerate(rows) if c in dict(row)] for c in range(width)]
     samples = [[rows[n] for n in spread(found, _ROWS_A_COLUMN)] for found in having]
@@ -41,16 +47,51 @@ def cut_table(rows: Sequence[Row], width: int, inventory: Inventory, aligner: Al
                 options = dict.fromkeys(cutter.options(sample, affixes, column, side, residues))
                 tables = ([*affixes[:column], o, *affixes[column + 1 :]] for o in options)
                 affixes = min(tables, key=partial(cutter.bits, sample))
-        # A stem's alternating edge can land in every affix at once, where no one column lets go.
+        # The cut may be off by a segment in every column at once, where no one column lets go.
         everyone = list(dict.fromkeys(row for sample in samples for row in sample))
         shorter = [(p[:-1], s) for p, s in affixes], [(p, s[1:]) for p, s in affixes]
-        affixes = min([affixes, *shorter], key=partial(cutter.bits, everyone))
+        longer = (_extended(samples, affixes, side) for side in (0, 1))
+        affixes = min([affixes, *shorter, *longer], key=partial(cutter.bits, everyone))
         if affixes == before:
             break
+    return [
+        _table(rows, cut, cutter) for cut in (affixes, *_longer(rows, samples, affixes, cutter))
+    ]
+
+
+def _longer(
+    rows: Sequence[Row], samples: Sequence[Sequence[Row]], affixes: list[Affixes], cutter: "_Cutter"
+) -> Iterator[list[Affixes]]:
+    """Longer affixes that lose narrowly here, for variants that a grammar may predict."""
+    if (words := sum(map(len, rows))) <= _MOST_WORDS_CUT_TWICE:
+        most = cutter.bits(rows, affixes) + _BITS_A_WORD * words
+        for side in (0, 1):
+            other = _extended(samples, affixes, side)
+            overt = any(both[side] for both in affixes)
+            if overt and other != affixes and cutter.bits(rows, other) < most:
+                yield other
+
+
+def _table(rows: Sequence[Row], affixes: list[Affixes], cutter: "_Cutter") -> Table:
     stems = [cutter.stem(row, affixes) for row in rows]
     _recut_sparse_rows(rows, stems)
     cells = [Cell(form, (c, n, c)) for n, row in enumerate(rows) for c, form in row]
     return Table(cells, ([prefix for prefix, _ in affixes], stems, [end for _, end in affixes]))
+
+
+def _extended(samples: Sequence[Sequence[Row]], affixes: list[Affixes], side: int) -> list[Affixes]:
+    """Each column's prefix or suffix with any segment that often stands next to it."""
+    order, extended = -1 if side else 1, []
+    for column, (rows, both) in enumerate(zip(samples, affixes)):
+        own = both[side][::order]
+        beside = Counter(dict(row)[column][::order][len(own) : len(own) + 1] for row in rows)
+        more = next((found for found, n in beside.most_common(1) if 3 * n > len(rows)), ())
+        extended.append(_with(both, side, (own + more)[::order]))
+    return extended
+
+
+def _with(affixes: Affixes, side: int, affix: Form) -> Affixes:
+    return (affixes[0], affix) if side else (affix, affixes[1])
 
 
 def _recut_sparse_rows(rows: Sequence[Row], stems: list[Form]) -> None:
@@ -158,7 +199,7 @@ class _Cutter:
             starts = Counter(word[:length] for word in words if len(word) > length)
             forms += [form for form, n in starts.most_common(2) if n > len(words) / 6 and n > 1]
         for form in forms:
-            yield (affixes[column][0], form[::-1]) if side else (form, affixes[column][1])
+            yield _with(affixes[column], side, form[::order])
 
     def bits(self, rows: Sequence[Row], affixes: Sequence[Affixes]) -> float:
         """The length of the description of these rows."""

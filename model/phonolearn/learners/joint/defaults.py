@@ -94,6 +94,16 @@ def changed_features(winners: Candidates, *, in_vowels: bool = False) -> list[st
     return [name for name, n in counts.most_common() if n]
 
 
+def changed_consonants(winners: Candidates) -> Bools:
+    """[segments]: the consonants that some winner turns into another, or makes from one."""
+    inventory = winners.inputs.inventory
+    _, _, source, result = winners.edits
+    changed = (source >= 0) & (result >= 0) & (source != result)
+    return (
+        np.isin(np.arange(len(inventory)), [source[changed], result[changed]]) & ~inventory.vowels
+    )
+
+
 def optional_faithfulness(winners: Candidates) -> dict[Constraint, float]:
     """Narrower faithfulness that discovery may add, with the bits that each costs."""
     inventory = winners.inputs.inventory

@@ -84,6 +84,11 @@ class Description:
             shared and len(uses) > 3 and len(self.words) >= density * len(uses) * len(self.present)
         )
 
+    def stems_an_affix(self) -> float:
+        """How many stems an overt suffix occurs with, on average."""
+        overt = [suffix for _, suffix in self._parses() if suffix]
+        return len(overt) / max(len(set(overt)), 1)
+
     def is_inside_out(self) -> bool:
         """Whether the suffixes are both more and longer than the stems, and so really the stems."""
         stems, suffixes = map(set, zip(*self._parses()))

@@ -22,7 +22,6 @@ from phonolearn.phonology.inventory import Inventory
 from phonolearn.phonology.problem import Datum
 from phonolearn.phonology.system import Phonology
 from phonosolver.arrays import Floats
-from phonosolver.grammar import Weights
 from phonosolver.progress import announce
 
 _SAMPLE = 240
@@ -51,6 +50,7 @@ class Settings:
 class Trial:
     """A hypothesis with the cheapest grammar that was found for a sample of the words."""
 
+    lexicon: Lexicon
     hypothesis: Hypothesis
     fusing: bool
     cells: list[int]
@@ -106,10 +106,14 @@ class Induction:
         self._kinds = {n: _Kind(bool(changes[n])) for n in self._usable}
         self._sample = sorted(n for part in self._parts() for n in spread(part, self._quota()))
 
-    def run(self) -> tuple[Hypothesis, Phonology, Weights]:
-        """The best hypothesis, and a grammar for it that has met all candidates."""
-        best = self._certify(self._improve(self._judge(self._guess)))
-        return best.hypothesis, *best.discovery.grammar()
+    def run(self) -> Trial:
+        """The best hypothesis, with a grammar that has met all candidates."""
+        return self._certify(self._improve(self._judge(self._guess)))
+
+    def is_worth_recutting(self, other: "Induction") -> bool:
+        """After a run: whether there is time for another cut, and it has few more changes."""
+        own, theirs = (len(induction._parts()[True]) for induction in (self, other))
+        return self._work < _WORK_ON_HYPOTHESES and theirs <= 1.5 * own
 
     def _improve(self, best: Trial) -> Trial:
         """Try the other ways to decide each group of slots, those least in doubt first."""
@@ -130,10 +134,10 @@ class Induction:
             if (not failing and repeat) or (settled and group[0].side != STEM):
                 continue
             own = lexicon.doubt({slot: best.hypothesis[slot] for slot in group})[0]
-            choices = sorted(
-                ((lexicon.doubt(c), n, c) for n, c in enumerate(lexicon.choices(group)))
-            )
-            for (doubt, changes), _, choice in choices[: _TRIALS_A_GROUP + 1]:
+            choices = sorted(lexicon.choices(group), key=lexicon.doubt)
+            plainest = min(choices, key=lambda choice: lexicon.doubt(choice)[1])
+            for choice in (*choices[: _TRIALS_A_GROUP + 1], plainest):
+                doubt, changes = lexicon.doubt(choice)
                 hypothesis = {**best.hypothesis, **choice}
                 hopeless = doubt - own > 0.5 * changes and (not failing or changes > 20)
                 if (key := tuple(map(hypothesis.get, visible))) not in tried and not hopeless:
@@ -220,7 +224,8 @@ class Induction:
             if settings.discover:
                 offered = self._pool | defaults.optional_faithfulness(winners) | offered
                 vocalic = defaults.changed_features(winners, in_vowels=True)
-                pricer = Pricer(inventory, defaults.changed_features(winners), vocalic)
+                features = defaults.changed_features(winners)
+                pricer = Pricer(inventory, features, vocalic, defaults.changed_consonants(winners))
         discovery = Discovery(given, winners, self._mass(kept), offered, pricer)
         self._programs.append(discovery)
         discovery.run(start)
@@ -228,7 +233,7 @@ class Induction:
         bits = self._lexicon.bits(hypothesis) + _BITS_A_DOUBT * self._lexicon.doubt(hypothesis)[0]
         bits *= self._scale
         bits += 2 * BITS_AN_EXCEPTION * (len(cells) - len(kept))
-        return Trial(hypothesis, fusing, list(kept), discovery, bits)
+        return Trial(self._lexicon, hypothesis, fusing, list(kept), discovery, bits)
 
     def _parse(self, candidate: Candidate, fusing: bool) -> Candidate | None:
         """A word by a correspondence that GEN allows, if there is one."""

@@ -34,6 +34,9 @@ from phonosolver.backend import Backend, Point
 from phonosolver.grammar import Grammar, Weights
 from phonosolver.weights.lp import LinearProgram
 
+_BITS_TO_RECUT = 2
+"""By so much another cut must beat the first, which has the fewest edits."""
+
 
 @dataclass
 class _Draft:
@@ -115,15 +118,25 @@ def _with_missing_twins(draft: _Draft, known: dict[Datum, Candidate]) -> Phonolo
 
 
 def _induce(
-    table: Table, inventory: Inventory, aligner: Aligner, settings: Settings
+    tables: Sequence[Table], inventory: Inventory, aligner: Aligner, settings: Settings
 ) -> tuple[list[Candidate], Phonology, Weights]:
-    lexicon = Lexicon(table, inventory, aligner)
-    hypothesis, phonology, weights = Induction(lexicon, inventory, settings).run()
+    """Each cell's parse and a grammar, from whichever way to cut the words is cheapest in all."""
+    first, *others = (
+        Induction(Lexicon(t, inventory, aligner), inventory, settings) for t in tables
+    )
+    best = first.run()
+    for other in others:
+        if (
+            first.is_worth_recutting(other)
+            and (trial := other.run()).bits < best.bits - _BITS_TO_RECUT
+        ):
+            best = trial
+    lexicon, hypothesis = best.lexicon, best.hypothesis
     proposed = [
         Candidate.faithful(form) if form.segments == cell.form else lexicon.candidate(hypothesis, n)
-        for n, (form, cell) in enumerate(zip(lexicon.inputs(hypothesis), table.cells))
+        for n, (form, cell) in enumerate(zip(lexicon.inputs(hypothesis), lexicon.table.cells))
     ]
-    return proposed, phonology, weights
+    return proposed, *best.discovery.grammar()
 
 
 def _from_table(
@@ -137,10 +150,10 @@ def _from_table(
     copies = {n: row for row in ordered for column, _, n in row if column in copying}
     ordered = [[c for c in row if c[0] not in copying] or row for row in ordered]
     aligner = Aligner(inventory)
-    table = cut_table(
+    tables = cut_table(
         [tuple(c[:2] for c in row) for row in ordered], len(corpus.cells), inventory, aligner
     )
-    proposed, phonology, weights = _induce(table, inventory, aligner, settings)
+    proposed, phonology, weights = _induce(tables, inventory, aligner, settings)
     by_entry = dict(zip((n for row in ordered for *_, n in row), proposed))
     for n, row in copies.items():
         other = by_entry[next(m for *_, m in row if m in by_entry)].input
@@ -164,7 +177,7 @@ def _from_list(
     apart: dict[Form, Rejection] = {}
     for _ in range(3):
         table = tabulate(cuts, inventory, aligner, apart)
-        proposed, phonology, weights = _induce(table, inventory, aligner, settings)
+        proposed, phonology, weights = _induce([table], inventory, aligner, settings)
         found = parse_again(list(cuts), (p.input for p in proposed), phonology, weights)
         attempts = {c.form: p for c, p in zip(table.cells, proposed) if not c.guess}
         if not (failed := _underivable(attempts, found.derived, inventory)).keys() - apart.keys():

@@ -17,6 +17,9 @@ from phonolearn.phonology.candidates import Candidate, Underlying, shared_step
 from phonolearn.phonology.inventory import Form, Inventory
 from phonolearn.phonology.natural import broad_classes, contrastive_features
 
+_BITS_A_PHONEME = 5
+"""A segment that only alternations show is more likely an allophone than a phoneme."""
+
 
 class Slot(NamedTuple):
     """A place in a morpheme: at a segment of its shape, or so many places before that segment."""
@@ -88,10 +91,11 @@ class Lexicon:
         return Candidate(Underlying(tuple(morphemes), STEM), tuple(steps))
 
     def bits(self, hypothesis: Hypothesis) -> float:
-        """The segments that a hypothesis adds to the lexicon, and a little for each plus value."""
+        """The lexicon's segments, its phonemes, and a little for each plus value that is chosen."""
         segments = [self._inventory.index[value] for value in hypothesis.values() if value]
         marked = sum(int((values[segments] == 1).sum()) for values in self._features.values())
-        return len(segments) + 0.06 * marked
+        listed = list(filter(None, (*hypothesis.values(), *self._fixed.values())))
+        return len(listed) + _BITS_A_PHONEME * len(set(listed)) + 0.06 * marked
 
     def first_guess(self) -> dict[Slot, str]:
         """The hypothesis that the surface forms alone make likeliest."""

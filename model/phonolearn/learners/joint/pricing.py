@@ -16,11 +16,11 @@ from phonolearn.phonology.classes import dimension, one_class
 from phonolearn.phonology.constraints import Constraint
 from phonolearn.phonology.inventory import Inventory, differ
 from phonolearn.phonology.natural import PLAIN_FEATURES, natural_classes
-from phonosolver.arrays import Bools, Floats, Ints
+from phonosolver.arrays import Bools, Floats, Ints, distinct_rows
 
 _BITS_A_CONSTRAINT, _BITS_A_CLASS, BITS_A_FEATURE = 3.0, 1.0, 2.5
 _SEEDS = 5
-_MOST_NEUTRAL = 5
+_MOST_NEUTRAL, _MOST_CONSONANT_TIERS = 5, 3
 _PLACE_FEATURES = {"labial", "coronal", "dorsal", "anterior"}
 
 
@@ -52,8 +52,10 @@ def class_bits(inventory: Inventory, on_vowels: bool = False) -> Floats:
 class Pricer:
     """Searches sequences of one to three natural classes, on the segment string and on tiers."""
 
-    def __init__(self, inventory: Inventory, features: list[str], vocalic: list[str]) -> None:
-        """`features` are those that alternate, and `vocalic` those that do so in vowels."""
+    def __init__(
+        self, inventory: Inventory, features: list[str], vocalic: list[str], consonants: Bools
+    ) -> None:
+        """`features` alternate, the `vocalic` ones in vowels, and so do these `consonants`."""
         self._inventory, self._classes = inventory, natural_classes(inventory)
         self._members = self._classes.members.astype(np.float32)
         self._bits = {on_vowels: class_bits(inventory, on_vowels) for on_vowels in (False, True)}
@@ -62,6 +64,8 @@ class Pricer:
             n: np.pad(differ(dimension(n, inventory)), (0, 2)) for n in (*names, *vocalic)
         }
         self._tiers = [self._tier("[]", 0, (1, 2, 3), names), self._tier("C", 3, (2, 3), names)]
+        if consonants.any():
+            self._tiers += self._consonant_tiers(consonants, names)
         if vocalic:
             self._tiers += [self._tier("V", 1, (2, 3), vocalic), *self._harmony_tiers(vocalic[:3])]
         is_vowel = np.append(inventory.vowels, [False, False])
@@ -149,6 +153,22 @@ class Pricer:
             agreeing,
             name not in ("[]", "C"),
         )
+
+    def _consonant_tiers(self, alternating: Bools, agreeing: list[str]) -> Iterator[_Tier]:
+        """The smallest classes that hold the alternating consonants: sibilants, say, or liquids."""
+        classes, consonant = self._classes, ~self._inventory.vowels
+        tiers = classes.members[:, :-2] & consonant
+        shares = tiers.sum(axis=1) / max(consonant.sum(), 1)
+        bits = 2 + classes.sizes + 4 * shares
+        fitting = np.flatnonzero(
+            tiers[:, alternating].all(axis=1) & (classes.sizes <= 2) & (shares < 1)
+        )
+        fitting = fitting[np.argsort(bits[fitting], kind="stable")]
+        for n in fitting[distinct_rows(tiers[fitting])][:_MOST_CONSONANT_TIERS].tolist():
+            name = classes.names[n]
+            if (classes.members[n, :-2] & ~consonant).any():
+                name = name.replace("[", "[-syllabic ")
+            yield self._tier(name, float(bits[n]), (2,), agreeing)._replace(vocalic=False)
 
     def _harmony_tiers(self, agreeing: list[str]) -> Iterator[_Tier]:
         """The vowel tier without a small class of neutral vowels."""

@@ -10,6 +10,7 @@ from phonolearn.phonology.natural import broad_classes
 _DENSITY = 0.2
 """The share of its table that a second side must fill to count as a paradigm."""
 _CORE = 0.2
+_FEWEST_HOSTS = 4
 
 Cut = tuple[Form, Form, Form]
 """A word's prefix, stem and suffix."""
@@ -36,6 +37,8 @@ def segment(forms: Iterable[Form], inventory: Inventory) -> dict[Form, Cut]:
     stems = {word: outer.stem(word) for word in words}
     inner = Description(set(stems.values()), kinds, -outer.direction)
     both_sides = inner.is_paradigmatic(_DENSITY / 10) and inner.fit().is_paradigmatic(_DENSITY)
+    # A stem that alternates in one segment can pass for an affix on that segment's variants.
+    both_sides = both_sides and inner.stems_an_affix() >= _FEWEST_HOSTS
     cuts = {}
     for word, form in sorted(words.items()):
         affixes = [len(word) - len(stems[word]), 0]
