@@ -171,7 +171,8 @@ def main(
     for name in sorted({kinds.get(path.stem, "") for path in paths}):
         some = [path for path in paths if kinds.get(path.stem, "") == name]
         seconds = [learned[path]["Seconds"] for path in some]
-        right = f"{sum(learned[path]['Wrong stems'] == '0' for path in some)} of {len(some)}"
+        scored = [wrong for path in some if (wrong := learned[path]["Wrong stems"])]
+        right = f"{scored.count('0')} of {len(scored)}" if scored else ""
         counts = sum((filled[path] for path in some), Counter())
         totals.append((name, right, round(median(seconds), 1), max(seconds), *shares(counts)))
     print_table("By kind", ("Kind", "Every stem right", "Median s", "Most s", *hidden), totals)
