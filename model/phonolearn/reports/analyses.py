@@ -42,8 +42,7 @@ def analysis_report(analysis: Analysis, full: bool) -> Report:
     if rejected := analysis.rejected:
         blocks.append(heading("Rejected"))
         blocks += items(
-            f"{r.hypothesis}: {' '.join(dict.fromkeys(r.reasons))}"
-            for r in rejected[: None if full else 40]
+            f"{r.hypothesis}: {' '.join(r.reasons)}" for r in rejected[: None if full else 40]
         )
         blocks += [Text(f"and {len(rejected) - 40} more.")] * (not full and len(rejected) > 40)
     if analysis.solution.conflict:

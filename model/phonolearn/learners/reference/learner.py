@@ -75,7 +75,9 @@ def learn_reference(
         for kept in dict.fromkeys(source.values())
     )
     rejected = tuple(
-        Rejection(f"-{spell(a)} ~ -{spell(b)}", failures[a, b] + failures[b, a])
+        Rejection(
+            f"-{spell(a)} ~ -{spell(b)}", tuple(dict.fromkeys(failures[a, b] + failures[b, a]))
+        )
         for a, b in failures
         if a < b and (b, a) in failures
     )
