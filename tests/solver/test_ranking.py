@@ -59,3 +59,9 @@ def test_a_fixed_ranking_promotes_only_the_faithfulness_that_stands_in_the_way()
     support = Support.of(names, [[-1, 1, 0, 0]], faithfulness=names[1:])
     ranking = Demotion("bcd").solve(support, [Ordering("MaxV", "Max")]).grammar
     assert str(ranking) == "MaxV ≫ Max ≫ M ≫ Dep"
+
+
+def test_the_networkx_graph_has_a_node_for_each_condition():
+    support = Support.of("ABCD", [[1, 0, 0, 0], [1, 2, -1, 0]])
+    edges = RankingGraph(support, [Ordering("C", "D")]).graph.edges
+    assert set(edges) == {("A", 1), ("B", 1), (1, "C"), ("C", "D")}

@@ -1,9 +1,12 @@
-"""The skeletal basis (Brasoveanu & Prince 2011), by entailment tests in polynomial time.
+"""The skeletal basis (Brasoveanu & Prince 2011), with one run of demotion for each condition.
 
-Fusional reduction gives the same arguments but is exponential. "Some W dominates l" is entailed
-exactly when demotion can never place l while those W's are held back.
+Fusional reduction gives the same arguments but is exponential. Here a condition's W's are held
+back, and demotion places all that it can. The W's that are then free make an argument's left side.
+An L belongs on its right if placing any one of them would free it, so that no chain of other
+arguments leads to it.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -34,39 +37,19 @@ def skeletal_basis(graph: RankingGraph) -> list[Argument]:
     >>> [str(argument) for argument in skeletal_basis(RankingGraph(support))]
     ['A ≫ B', 'B ≫ C']
     """
-    support = graph.support
-    rules: list[tuple[tuple[str, ...], str, Pair | None]] = [
-        ((winner,), loser, None) for winner, loser in graph.orderings
-    ]
-    for row in graph.rows:
-        winners, losers = support.preferring(row)
-        rules += [(winners, loser, support.pairs[row]) for loser in losers]
-
-    # Keep the rules that earlier ones do not entail, which makes every later test cheap.
-    small = RankingGraph(support.take([]))
-    kept = {}
-    for n, (winners, loser, pair) in enumerate(sorted(rules, key=lambda r: (len(r[0]), not r[2]))):
-        if loser not in small.held_below(winners):
-            small.add(n, winners, [loser])
-            kept[n] = winners, loser, pair
-    # Shrink each set of winners for as long as the rule stays entailed.
-    for n, (winners, loser, pair) in kept.items():
-        for name in winners:
-            if loser in small.held_below(fewer := tuple(w for w in winners if w != name)):
-                winners = fewer
-        kept[n] = winners, loser, pair
-    for n, (winners, loser, _) in kept.items():
-        small.add(n, winners, [loser])
-    # Drop the rules that the others entail, and group the rest by their winners.
+    support, names = graph.support, np.array(graph.support.constraints, object)
     grouped: dict[tuple[str, ...], dict[str, Pair | None]] = {}
-    for n, (winners, loser, pair) in reversed(kept.items()):
-        small.remove(n)
-        if loser not in small.held_below(winners):
-            small.add(n, winners, [loser])
-            grouped.setdefault(winners, {})[loser] = pair
-    column = support.constraints.index
+    for row, marks in zip(graph.rows, graph.marks):
+        stuck = graph.holding(held := names[marks > 0].tolist())
+        winners, met_by_each = tuple(stuck.free(held)), stuck.unmet
+        for name in winners:
+            met_by_each &= graph.meets[name]
+        for loser in replace(stuck, unmet=stuck.unmet ^ met_by_each).free(names[marks < 0]):
+            pair = support.pairs[row] if row < len(support) else None
+            grouped.setdefault(winners, {}).setdefault(loser, pair)
+    column = {name: n for n, name in enumerate(support.constraints)}.__getitem__
     basis = []
-    for winners in sorted(grouped, key=lambda names: list(map(column, names))):
+    for winners in sorted(grouped, key=lambda winners: list(map(column, winners))):
         losers = tuple(sorted(grouped[winners], key=column))
         basis.append(Argument(winners, losers, tuple(map(grouped[winners].get, losers))))
     return basis

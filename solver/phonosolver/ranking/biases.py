@@ -4,13 +4,14 @@ A constraint is free if it prefers no remaining loser, and active if it prefers 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import combinations
 from math import comb
 
 import numpy as np
 
-from phonosolver.arrays import Ints
+from phonosolver.arrays import Bools, Ints
 from phonosolver.orderings import Ordering
 from phonosolver.ranking.graph import Unranked
 from phonosolver.support import Support
@@ -28,21 +29,20 @@ class Choice:
     remaining: Ints
     notes: list[str] = field(default_factory=list)
 
-    def free_markedness(self, unranked: Unranked | None = None) -> list[str]:
-        """The markedness constraints that could be placed now."""
-        free = (unranked or self.unranked).free()
-        return [name for name in free if name not in self.support.faithfulness]
+    def markedness(self) -> list[str]:
+        """The markedness constraints that are not yet ranked."""
+        return [name for name in self.unranked.names if name not in self.support.faithfulness]
 
     def holding_back(self, rows: Ints) -> list[str]:
         """The free constraints that a fixed ranking puts above an active one, however far."""
-        waiting = set(self.active(list(self.unranked.blockers), rows))
+        waiting = set(self.active(self.unranked.names, rows))
         for _ in self.orderings:
             waiting |= {higher for higher, lower in self.orderings if lower in waiting}
         return [name for name in self.unranked.free() if name in waiting]
 
-    def active(self, names: list[str], rows: Ints) -> list[str]:
+    def active(self, names: Sequence[str], rows: Ints) -> list[str]:
         """Those of `names` that prefer a winner of `rows`."""
-        prefers = dict(zip(self.support.constraints, np.count_nonzero(rows > 0, axis=0)))
+        prefers = dict(zip(self.support.constraints, rows.max(axis=0, initial=0).tolist()))
         return [name for name in names if prefers[name]]
 
 
@@ -65,18 +65,20 @@ def faithfulness_delay(choice: Choice) -> list[str]:
     Markedness goes first. Failing that, the smallest set of faithfulness constraints that frees
     some markedness, and among those the one that frees the most in cascade.
     """
-    if markedness := choice.free_markedness():
-        return markedness
-    unranked = choice.unranked
+    unranked, markedness = choice.unranked, choice.markedness()
+    if free := unranked.free(markedness):
+        return free
     active = choice.active(unranked.free(), choice.remaining)
     if not active:
         return choice.holding_back(choice.remaining) or unranked.free()
 
-    def frees(names: tuple[str, ...] | list[str]) -> bool:
-        return bool(choice.free_markedness(unranked.after(names)))
-
-    if not frees(active):
+    # Only markedness that all the active constraints free can be freed by some of them.
+    if not (within_reach := unranked.after(active).free(markedness)):
         return active
+
+    def frees(names: Sequence[str]) -> bool:
+        return bool(replace(unranked, names=()).after(names).free(within_reach))
+
     for size in range(1, len(active) + 1):
         if comb(len(active), size) > _MOST_SUBSETS:
             choice.notes.append(
@@ -89,9 +91,8 @@ def faithfulness_delay(choice: Choice) -> list[str]:
             return active
         if subsets := [subset for subset in combinations(active, size) if frees(subset)]:
             break
-    markedness = [c for c in unranked.blockers if c not in choice.support.faithfulness]
-    cascades = [unranked.after(subset).place_all(markedness) for subset in subsets]
-    best = [subset for subset, freed in zip(subsets, cascades) if freed == max(cascades)]
+    left = [len(unranked.after(s).exhausted(choice.support.faithfulness).names) for s in subsets]
+    best = [subset for subset, count in zip(subsets, left) if count == min(left)]
     if len(best) > 1:
         tied = " or ".join(", ".join(subset) for subset in best[:5])
         choice.notes.append(f"{tied} would free as much markedness; column order decided.")
@@ -105,24 +106,31 @@ def low_faithfulness(violations: Ints) -> Bias:
     `violations` is [candidates, constraints]: a constraint is more specific than another if it
     has no more violations on any candidate, and fewer on some.
     """
+    by_constraint = np.ascontiguousarray(violations.T)
+
+    @cache
+    def more_general(column: int) -> Bools:
+        own = by_constraint[column]
+        found = np.asarray((violations[own > 0] >= own[own > 0, None]).all(axis=0))
+        extra = by_constraint[found] - own
+        found[found] = (extra >= 0).all(axis=1) & extra.any(axis=1)
+        return found
 
     def bias(choice: Choice) -> list[str]:
-        if markedness := choice.free_markedness():
-            return markedness
+        if free := choice.unranked.free(choice.markedness()):
+            return free
         names, rows = choice.support.constraints, choice.remaining
         rows = rows[(rows < 0).any(axis=1)]  # a harmonically bounded loser needs no ranking
         active = [names.index(c) for c in choice.active(choice.unranked.free(), rows)]
         if not active:
             return choice.holding_back(rows) or choice.unranked.free()
 
-        def more_general(column: int) -> np.ndarray:
-            extra = violations - violations[:, [column]]
-            found = (extra >= 0).all(axis=0) & extra.any(axis=0) & choice.support.is_faithfulness
-            return np.asarray(found)
-
-        general = {column: more_general(column) for column in active}
-        specific = [c for c in active if not any(general[other][c] for other in active)]
+        faithful = choice.support.is_faithfulness
+        general = {column: more_general(column) & faithful for column in active}
+        outdone = np.any(list(general.values()), axis=0)
+        specific = [column for column in active if not outdone[column]]
         helpers = [(rows[rows[:, c] > 0][:, ~general[c]] > 0).sum(axis=1).min() for c in specific]
-        return [names[c] for c, count in zip(specific, helpers) if count == min(helpers)]
+        fewest = min(helpers)
+        return [names[c] for c, count in zip(specific, helpers) if count == fewest]
 
     return bias

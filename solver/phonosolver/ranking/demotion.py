@@ -7,7 +7,7 @@ from phonosolver.errors import unknown
 from phonosolver.grammar import Ranking
 from phonosolver.orderings import Ordering
 from phonosolver.ranking.biases import Bias, Choice, faithfulness_delay, unbiased
-from phonosolver.ranking.graph import RankingGraph, Unranked
+from phonosolver.ranking.graph import RankingGraph
 from phonosolver.support import Support
 
 BIASES: dict[str, Bias] = {"rcd": unbiased, "bcd": faithfulness_delay}
@@ -25,11 +25,11 @@ def demote(graph: RankingGraph, bias: Bias = unbiased) -> Solution:
     if conflict := graph.conflict():
         return Solution(conflict=conflict)
     names = graph.support.constraints
-    choice = Choice(graph.support, Unranked(graph), graph.orderings, graph.support.differences)
+    choice = Choice(graph.support, graph.unranked(), graph.orderings, graph.support.differences)
     strata = []
-    while choice.unranked.blockers:
+    while choice.unranked.names:
         stratum = bias(choice)
-        choice.unranked.place(stratum)
+        choice.unranked = choice.unranked.after(stratum)
         marks = choice.remaining[:, [names.index(name) for name in stratum]]
         choice.remaining = choice.remaining[~(marks > 0).any(axis=1)]
         strata.append(tuple(stratum))

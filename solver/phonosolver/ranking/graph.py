@@ -2,29 +2,34 @@
 
 Its nodes are constraints and conditions. A condition has an edge from each of its W's and to each
 of its L's, and says that *some* W dominates every L: an elementary ranking condition (Prince
-2002) is a disjunction, not a set of edges. A fixed ranking is an edge between two constraints.
+2002) is a disjunction, not a set of edges. A fixed ranking is a condition with one W and one L.
+
+A few thousand pairs can have a million edges. So demotion follows them as bit sets, all of a
+constraint's edges in one step, and the networkx graph is built when it is asked for.
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from copy import copy
-from dataclasses import replace
-from typing import Self
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-import networkx as nx
 import numpy as np
 
-from phonosolver.arrays import Ints, distinct_rows
+from phonosolver.arrays import Bools, Ints, distinct_rows, row_bytes
 from phonosolver.conflict import Conflict, irreducible
 from phonosolver.errors import unknown
 from phonosolver.orderings import Ordering, ordering_rows
 from phonosolver.support import Support
 
-Node = str | int
-"""A constraint's name, or a condition's row in the support."""
+if TYPE_CHECKING:
+    import networkx as nx
+
+Conditions = int
+"""A set of a graph's conditions: bit n stands for `rows[n]`."""
 
 
 class RankingGraph:
-    """The ranking conditions of a support, with fixed rankings, as a networkx `graph`.
+    """The ranking conditions of a support, with fixed rankings.
 
     >>> support = Support.of(["A", "B", "C"], [[1, -1, 0], [0, 1, -1]])
     >>> graph = RankingGraph(support)
@@ -35,35 +40,47 @@ class RankingGraph:
     """
 
     def __init__(self, support: Support, orderings: Sequence[Ordering] = ()) -> None:
-        ordering_rows(support.constraints, orderings)
         self.support, self.orderings = support, tuple(orderings)
-        self.graph: nx.DiGraph[Node] = nx.DiGraph()
-        self.graph.add_nodes_from(support.constraints)
-        self.graph.add_edges_from(orderings)
+        fixed, rows = (
+            ordering_rows(support.constraints, orderings),
+            informative(support.differences),
+        )
+        self.rows: list[int] = [*rows.tolist(), *range(len(support), len(support) + len(fixed))]
+        """Each condition's row in the support. The fixed rankings are numbered after the pairs."""
+        self.marks = np.vstack([support.differences[rows], fixed])
+        """[conditions, constraints]"""
+        self.meets = dict(zip(support.constraints, _sets(self.marks > 0)))
+        """For each constraint, the conditions that have it as a W."""
+        self.blocked_by = dict(zip(support.constraints, _sets(self.marks < 0)))
+        """For each constraint, the conditions that have it as an L."""
         self._held: dict[frozenset[str], list[str]] = {}
-        self.rows: list[int] = informative(support.differences).tolist()
-        for row in self.rows:
-            self.add(row, *support.preferring(row))
 
-    def add(self, condition: int, winners: Iterable[str], losers: Iterable[str]) -> None:
-        """Require that one of `winners` dominate all of `losers`."""
-        self.remove(condition)
-        self.graph.add_node(condition)
-        self.graph.add_edges_from((name, condition) for name in winners)
-        self.graph.add_edges_from((condition, name) for name in losers)
+    @cached_property
+    def graph(self) -> "nx.DiGraph[str | int]":
+        """The networkx graph. A pair's node is its row, and a fixed ranking is a direct edge."""
+        import networkx as nx
 
-    def remove(self, condition: int) -> None:
-        """Lift a condition, if the graph has it."""
-        self.graph.remove_nodes_from([condition])
-        self._held.clear()
+        graph: nx.DiGraph[str | int] = nx.DiGraph()
+        graph.add_nodes_from(self.support.constraints)
+        graph.add_edges_from(self.orderings)
+        for row in self.rows[: len(self.rows) - len(self.orderings)]:
+            winners, losers = self.support.preferring(row)
+            graph.add_edges_from((name, row) for name in winners)
+            graph.add_edges_from((row, name) for name in losers)
+        return graph
+
+    def unranked(self) -> "Unranked":
+        """The state before any constraint is placed."""
+        return Unranked(self, self.support.constraints, (1 << len(self.rows)) - 1)
+
+    def holding(self, held: Collection[str]) -> "Unranked":
+        """Where demotion stops if it may not place the `held` constraints."""
+        return self.unranked().exhausted(frozenset(held))
 
     def held_below(self, winners: Collection[str]) -> list[str]:
-        """The constraints that one of `winners` dominates in every ranking that fits.
-
-        They are those that demotion can never place while `winners` are held back.
-        """
+        """The constraints that one of `winners` dominates in every ranking that fits."""
         if (held := frozenset(winners)) not in self._held:
-            self._held[held] = [c for c in self._without(held).blockers if c not in held]
+            self._held[held] = [name for name in self.holding(held).names if name not in held]
         return self._held[held]
 
     def is_consistent(self) -> bool:
@@ -73,87 +90,76 @@ class RankingGraph:
     def must_dominate(self, higher: str, lower: str) -> bool:
         """Whether `higher` dominates `lower` in every ranking that fits."""
         for name in (higher, lower):
-            if name not in self.support.constraints:
+            if name not in self.meets:
                 raise unknown("constraint", name, self.support.constraints)
         return lower in self.held_below([higher])
 
     def because(self, higher: str, lower: str) -> Conflict | None:
         """The pairs and fixed rankings that put `higher` above `lower`, if any do."""
-        if not self.must_dominate(higher, lower):
-            return None
-        rows = irreducible(
-            self._demands([higher]), lambda kept: self._only(kept).must_dominate(higher, lower)
-        )
-        return self._part(rows)
+        return self._reason({higher}, {lower}) if self.must_dominate(higher, lower) else None
 
     def conflict(self) -> Conflict | None:
         """An irreducible set of pairs and fixed rankings that no ranking satisfies, if any."""
         hopeless = np.flatnonzero(~(self.support.differences > 0).any(axis=1))
         if len(hopeless):
             return Conflict(self.support.take(hopeless[:1]))
-        if self.is_consistent():
-            return None
-        rows = irreducible(self._demands(()), lambda kept: not self._only(kept).is_consistent())
-        return self._part(rows)
+        return None if self.is_consistent() else self._reason(set(), set(self.meets))
 
-    def _demands(self, held: Collection[str]) -> list[int]:
-        """The conditions that stay unmet while `held` are unranked, and the fixed rankings."""
-        met = self._without(held).met
-        unmet = [row for row in self.rows if row not in met]
-        return unmet + list(range(len(self.support), len(self.support) + len(self.orderings)))
+    def _reason(self, held: set[str], stuck: set[str]) -> Conflict:
+        """Conditions that keep one of `stuck` from being placed before `held`, none to spare."""
+        start = self.holding(held)
 
-    def _without(self, held: Collection[str]) -> "Unranked":
-        state = Unranked(self)
-        state.place_all(c for c in self.support.constraints if c not in held)
-        return state
+        def suffice(conditions: list[int]) -> bool:
+            fewer = replace(start, unmet=sum(1 << n for n in conditions))
+            return not stuck.isdisjoint(fewer.exhausted(held).names)
 
-    def _part(self, rows: Sequence[int]) -> Conflict:
-        return replace(Conflict.among(self.support, self.orderings, rows), ranked=True)
-
-    def _only(self, rows: Sequence[int]) -> "RankingGraph":
-        part = self._part(rows)
-        return RankingGraph(part.support, part.orderings)
+        kept = irreducible([n for n in range(len(self.rows)) if start.unmet >> n & 1], suffice)
+        conflict = Conflict.among(self.support, self.orderings, [self.rows[n] for n in kept])
+        return replace(conflict, ranked=True)
 
 
+@dataclass(frozen=True)
 class Unranked:
     """The part of a ranking graph that is left while constraints are placed from the top."""
 
-    def __init__(self, ranking_graph: RankingGraph) -> None:
-        graph = ranking_graph.graph
-        self._below = dict(graph.adjacency())
-        self.met: set[int] = set()
-        self.blockers = {str(c): n for c, n in graph.in_degree(ranking_graph.support.constraints)}
-        """For each unranked constraint, the unmet conditions and fixed rankings above it."""
+    graph: RankingGraph
+    names: Sequence[str]
+    unmet: Conditions
 
-    def free(self) -> list[str]:
-        """The unranked constraints that prefer no remaining loser."""
-        return [name for name, blockers in self.blockers.items() if not blockers]
+    def free(self, among: Iterable[str] | None = None) -> list[str]:
+        """The unranked constraints, or those `among` some, that prefer no remaining loser."""
+        blocked_by, unmet = self.graph.blocked_by, self.unmet
+        return [c for c in (self.names if among is None else among) if not blocked_by[c] & unmet]
 
-    def place(self, names: Iterable[str]) -> None:
+    def after(self, stratum: Collection[str]) -> "Unranked":
         """Rank these constraints next, which meets every condition that has one as a W."""
-        for name in names:
-            del self.blockers[name]
-            for node in self._below[name]:
-                if isinstance(node, str):
-                    self.blockers[node] -= 1
-                elif node not in self.met:
-                    self.met.add(node)
-                    for loser in self._below[node]:
-                        self.blockers[str(loser)] -= 1
+        unmet, placed = self.unmet, set(stratum)
+        for name in placed:
+            unmet &= ~self.graph.meets[name]
+        return Unranked(self.graph, [name for name in self.names if name not in placed], unmet)
 
-    def place_all(self, allowed: Iterable[str]) -> int:
-        """Place allowed constraints for as long as any is free, and count them."""
-        names, before = set(allowed), len(self.blockers)
-        while free := [name for name in self.free() if name in names]:
-            self.place(free)
-        return before - len(self.blockers)
+    def exhausted(self, held: Collection[str]) -> "Unranked":
+        """Place constraints, other than the `held` ones, for as long as any is free."""
+        meets, blocked_by = self.graph.meets, self.graph.blocked_by
+        unmet, waiting = self.unmet, [name for name in self.names if name not in held]
+        while True:
+            blocked = []
+            for name in waiting:
+                if blocked_by[name] & unmet:
+                    blocked.append(name)
+                else:
+                    unmet ^= unmet & meets[name]
+            if len(blocked) == len(waiting):
+                return Unranked(
+                    self.graph, [*blocked, *(c for c in self.names if c in held)], unmet
+                )
+            waiting = blocked
 
-    def after(self, names: Iterable[str]) -> Self:
-        """A copy in which these constraints have been placed."""
-        other = copy(self)
-        other.met, other.blockers = set(self.met), dict(self.blockers)
-        other.place(names)
-        return other
+
+def _sets(members: Bools) -> list[Conditions]:
+    """Each column as a bit set."""
+    packed = np.packbits(members.T, axis=1, bitorder="little")
+    return [int.from_bytes(column, "little") for column in row_bytes(packed)]
 
 
 def informative(differences: Ints) -> Ints:
@@ -175,6 +181,6 @@ def informative(differences: Ints) -> Ints:
     return np.array(kept, np.int64)
 
 
-def _bits(members: np.ndarray) -> Ints:
+def _bits(members: Bools) -> Ints:
     padded = np.pad(members, ((0, 0), (0, -members.shape[1] % 64)))
     return np.packbits(padded, axis=1).view(np.int64)
