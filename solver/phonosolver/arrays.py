@@ -1,5 +1,6 @@
 """Array types, and the few array operations that every algorithm shares."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,29 @@ Exact = NDArray[Any]
 def exact_type(largest: int) -> Any:
     """The narrowest type that holds whole numbers up to `largest`."""
     return np.int32 if largest < 2**31 else np.int64 if largest < 2**63 else object
+
+
+def margins(rows: Ints, weights: Sequence[int]) -> Exact:
+    """`rows @ weights` without overflow."""
+    largest = max(int(rows.max(initial=1)), -int(rows.min(initial=0))) * sum(map(abs, weights))
+    return np.asarray(rows @ np.array(weights, dtype=exact_type(max(largest, 2**31))))
+
+
+def signs(rows: Ints, weights: Sequence[int]) -> Ints:
+    """The exact signs of `rows @ weights`. Floating point settles all but the close rows.
+
+    >>> signs(np.array([[1, -1], [-1, 0]]), [10**400 + 1, 10**400]).tolist()
+    [1, -1]
+    """
+    largest = max(map(abs, weights))
+    if largest < 2**31:
+        return np.asarray(np.sign(margins(rows, weights)), np.int64)
+    floats, scaled = rows.astype(float), np.array([weight / largest for weight in weights])
+    estimates = floats @ scaled
+    error = (np.abs(floats) @ np.abs(scaled) + 1e-250) * (len(weights) + 2) * np.finfo(float).eps
+    close = np.abs(estimates) <= error
+    estimates[close] = np.sign(margins(rows[close], weights))
+    return np.sign(estimates).astype(np.int64)
 
 
 def distinct_rows(matrix: NDArray[Any]) -> Ints:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonosolver.arrays import Bools, Exact, Ints, exact_type
+from phonosolver.arrays import Bools, Ints, signs
 
 
 class Evaluation(NamedTuple):
@@ -57,7 +57,7 @@ class Weights(Mapping[str, Fraction]):
 
     def prefers_winner(self, constraints: Sequence[str], differences: Ints) -> Bools:
         """[pairs]: whether each winner strictly beats its loser."""
-        return np.asarray(margins(differences, self.whole(constraints)) > 0)
+        return signs(differences, self.whole(constraints)) > 0
 
     def evaluations(self, constraints: Sequence[str], most: Sequence[int]) -> Iterator[Evaluation]:
         """Whole-number weightings that stand for this grammar in a search: just one."""
@@ -128,9 +128,3 @@ def whole_numbers(fractions: Sequence[Fraction]) -> list[int]:
     """The fractions times their common denominator."""
     scale = lcm(*(f.denominator for f in fractions))
     return [f.numerator * (scale // f.denominator) for f in fractions]
-
-
-def margins(rows: Ints, weights: Sequence[int]) -> Exact:
-    """`rows @ weights` without overflow."""
-    largest = max(int(rows.max(initial=1)), -int(rows.min(initial=0))) * sum(map(abs, weights))
-    return np.asarray(rows @ np.array(weights, dtype=exact_type(max(largest, 2**31))))

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from phonosolver.arrays import Bools, Ints, row_bytes, unbounded
-from phonosolver.grammar import margins, whole_numbers
+from phonosolver.arrays import Bools, Ints, margins, row_bytes, unbounded
 from phonosolver.orderings import ordering_rows, top_down
 from phonosolver.tableaux import Tableaux
 
@@ -76,7 +75,7 @@ def hg_languages(tableaux: Tableaux) -> Iterator[Ints]:
 
     Winners are chosen input by input, and a choice stands if the linear program has weights for it.
     """
-    from phonosolver.weights.inequalities import Infeasible, least_weights
+    from phonosolver.weights.inequalities import Infeasible, some_weights
 
     contenders = _contenders(tableaux)
     fixed = ordering_rows(tableaux.constraints, tableaux.orderings)
@@ -92,5 +91,5 @@ def hg_languages(tableaux: Tableaux) -> Iterator[Ints]:
             together = np.vstack([rows, new])
             if (margins(new, weights) > 0).all():
                 stack.append(([*chosen, winner], together, weights))
-            elif not isinstance(answer := least_weights(together), Infeasible):
-                stack.append(([*chosen, winner], together, whole_numbers(answer)))
+            elif not isinstance(answer := some_weights(together), Infeasible):
+                stack.append(([*chosen, winner], together, answer))

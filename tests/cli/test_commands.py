@@ -1,10 +1,13 @@
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+import phonolearn
 from phonolearn.cli.main import run
 
 GANG = "\t\t\tA\tB\nx\ta\t1\t\t1\n\tb\t\t1\ny\tc\t1\t1\n\td\t\t\t2\n"
@@ -92,6 +95,25 @@ def test_an_interrupted_write_leaves_the_old_file(call, monkeypatch):
         "gang.txt": GANG,
         "old.json": "old",
     }
+
+
+def test_ctrl_c_stops_the_search_for_whole_numbers(call):
+    random = np.random.default_rng(0)
+    marks = random.integers(0, 5, (150, 2, 50))
+    marks = np.take_along_axis(marks, (marks @ random.random(50)).argsort()[:, :, None], 1)
+    constraints = {f"C{c}": lambda i, o, c=c: marks[int(i), int(o), c] for c in range(50)}
+    hard = phonolearn.tabulate(constraints, {str(n): ["0", "1"] for n in range(150)})
+    phonolearn.save(hard, "hard.txt")
+    command = [sys.executable, "-m", "phonolearn", "weigh", "hard.txt", "--whole"]
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        assert any(b"whole numbers" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        assert (process.stdout.read(), process.wait()) == (b"", 130)
 
 
 def test_a_closed_pipe_ends_quietly():

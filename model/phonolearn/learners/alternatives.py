@@ -101,6 +101,6 @@ def _consistent(support: Support, ranked: bool) -> bool:
         from phonosolver.ranking.graph import RankingGraph
 
         return RankingGraph(support).is_consistent()
-    from phonosolver.weights.inequalities import is_feasible
+    from phonosolver.weights.inequalities import Infeasible, some_weights
 
-    return is_feasible(support.differences)
+    return not isinstance(some_weights(support.differences), Infeasible)

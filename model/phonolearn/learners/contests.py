@@ -14,8 +14,8 @@ from phonolearn.phonology.batches import Candidates
 from phonolearn.phonology.candidates import Candidate, Underlying
 from phonolearn.phonology.neighbours import neighbours
 from phonolearn.phonology.system import Phonology
-from phonosolver.arrays import Ints, unbounded
-from phonosolver.grammar import Grammar, margins
+from phonosolver.arrays import Ints, margins, unbounded
+from phonosolver.grammar import Grammar
 from phonosolver.hidden import Error
 
 _WIDEST = 40

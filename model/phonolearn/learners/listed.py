@@ -11,11 +11,11 @@ import numpy as np
 
 from phonolearn.display import Displayed
 from phonolearn.learners.solved import Solved
-from phonosolver.arrays import Floats
+from phonosolver.arrays import Floats, margins
 from phonosolver.backend import Backend, Point, Solution, Status, checked_solve, get_backend
 from phonosolver.conflict import Conflict
 from phonosolver.errors import PhonoError, unknown
-from phonosolver.grammar import Ranking, Weights, margins
+from phonosolver.grammar import Ranking, Weights
 from phonosolver.tableaux import Tableaux
 
 if TYPE_CHECKING:

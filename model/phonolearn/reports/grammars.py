@@ -9,8 +9,9 @@ import numpy as np
 
 from phonolearn.reports.document import Block, Cell, Table, Text, heading, items
 from phonolearn.reports.drawing import weight_plot
+from phonosolver.arrays import margins
 from phonosolver.conflict import Conflict
-from phonosolver.grammar import Grammar, Ranking, Weights, margins
+from phonosolver.grammar import Grammar, Ranking, Weights
 from phonosolver.support import Support
 from phonosolver.tableaux import Tableaux
 

@@ -1,5 +1,6 @@
 """The one place that calls OR-Tools. Its answers are floating-point, so callers check them."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,9 +8,14 @@ from numpy.typing import ArrayLike, NDArray
 from ortools.linear_solver.python import model_builder_helper as ortools
 
 from phonosolver.arrays import Floats
+from phonosolver.progress import announce
 
+LARGEST_WHOLE = 10**9
+"""An integer program tries no value above this."""
 _FEW_TERMS = 2000
 """So many are quicker to add one by one than scipy is to import."""
+_PATIENCE = 0.1
+"""Seconds between looks at an integer program."""
 
 
 class Optimum(NamedTuple):
@@ -42,18 +48,37 @@ def minimize(
         np.full(height, at_least, float),
         np.full(width, floors, float),
     )
-    solver: Any = ortools.ModelSolverHelper("scip" if whole else "glop")
+    solver: Any = ortools.ModelSolverHelper("sat" if whole else "glop")
     if whole:
         for variable in range(width):
             model.set_var_integrality(variable, True)
-        solver.set_solver_specific_parameters("limits/gap = 0")
+        # One worker gives repeatable answers. By default CP-SAT takes Ctrl-C for itself.
+        solver.set_solver_specific_parameters(
+            f"num_workers:1 linearization_level:2 mip_max_bound:{LARGEST_WHOLE} "
+            "catch_sigint_signal:false"
+        )
+        _solve_interruptibly(solver, model)
     else:
         # Presolve costs more than it saves on programs of this size.
         solver.set_solver_specific_parameters("use_preprocessing:false use_dual_simplex:true")
-    solver.solve(model)
+        solver.solve(model)
     if solver.status() != ortools.SolveStatus.OPTIMAL:
         return None
     return Optimum(solver.variable_values(), np.zeros(0) if whole else solver.dual_values())
+
+
+def _solve_interruptibly(solver: Any, model: Any) -> None:
+    """Solve in another thread, since Python hears Ctrl-C only between its own steps."""
+    with ThreadPoolExecutor(1) as pool:
+        solving = pool.submit(solver.solve, model)
+        try:
+            while wait([solving], _PATIENCE).not_done:
+                announce("Looking for the least whole numbers")
+        finally:
+            while not solving.done():
+                solver.interrupt_solve()
+                wait([solving], _PATIENCE)
+    solving.result()
 
 
 def _model(costs: Floats, rows: NDArray[Any], at_least: Floats, floors: Floats) -> Any:

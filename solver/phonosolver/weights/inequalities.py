@@ -2,7 +2,7 @@
 
 Strict inequalities become a margin of 1, never an epsilon: the system is homogeneous, so nothing
 is lost, and GLOP calls a contradiction with a tiny margin optimal. GLOP proposes weights or a
-Farkas certificate. When neither survives the check, the exact simplex method decides.
+Farkas certificate. Where they are not plain fractions, the exact simplex method takes over.
 """
 
 from collections.abc import Sequence
@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonosolver.arrays import Floats, Ints, distinct_rows
-from phonosolver.grammar import margins, whole_numbers
+from phonosolver.arrays import Ints, distinct_rows, signs
+from phonosolver.grammar import whole_numbers
 from phonosolver.weights import glop
-from phonosolver.weights.simplex import exact_minimum
 
 _ROWS_A_ROUND = 100
-_LARGEST_DENOMINATOR = 10_000
+_TOLERANCE = 1e-6
+_PLAIN = 2520
+"""Every fraction with a denominator up to ten is a whole number of these parts."""
 
 
 class Infeasible(NamedTuple):
@@ -26,75 +27,106 @@ class Infeasible(NamedTuple):
     rows: list[int]
 
 
-def least_weights(
-    rows: Ints, costs: Sequence[int] | None = None, *, whole: bool = False
-) -> list[Fraction] | Infeasible:
-    """The weights of least cost, adding the most violated rows a round at a time.
+class _Proposal(NamedTuple):
+    """GLOP's optimum for the weights less 1, if it found one, and the rows that it was given."""
+
+    optimum: glop.Optimum | None
+    loaded: Ints
+
+
+def least_weights(rows: Ints, costs: Sequence[int] | None = None) -> list[Fraction] | Infeasible:
+    """The weights of least cost.
 
     >>> [str(w) for w in least_weights(np.array([[2, -2]]))]
     ['3/2', '1']
     """
-    costs = costs or [1] * rows.shape[1]
-    floats, largest = rows.astype(float), max(rows.max(initial=1), -rows.min(initial=0))
-    loaded = np.arange(0)
-    weights = [Fraction(1)] * rows.shape[1]
-    while len(worst := _most_violated(rows, floats, int(largest), weights)):
-        if len(hopeless := worst[~(rows[worst] > 0).any(axis=1)]):
-            return Infeasible([int(hopeless.min())])
-        # A small system is loaded whole, but for the rows with no L, which always hold.
-        small = len(rows) <= _ROWS_A_ROUND
-        loaded = np.flatnonzero((rows < 0).any(axis=1)) if small else np.append(loaded, worst)
-        answer = _solve(rows[loaded], costs, whole)
-        if isinstance(answer, Infeasible):
-            return Infeasible(sorted(loaded[answer.rows].tolist()))
-        weights = answer
-    return weights
+    prices = np.array(costs or [1] * rows.shape[1])
+    return _hopeless(rows) or _exactly(rows, prices, _propose(rows, prices))
 
 
-def is_feasible(rows: Ints) -> bool:
-    """Whether any positive weights satisfy every row."""
-    return not isinstance(least_weights(rows), Infeasible)
-
-
-def _most_violated(rows: Ints, floats: Floats, largest: int, weights: list[Fraction]) -> Ints:
-    *whole, one = whole_numbers([*weights, Fraction(1)])
-    # Floating point is exact, and faster, while every sum is a small whole number.
-    exact = sum(whole) * largest < 2**53
-    margin = floats @ np.array(whole, float) if exact else margins(rows, whole)
-    short = np.flatnonzero(margin < one)
-    worst = short[np.argsort(margin[short], kind="stable")[: 5 * _ROWS_A_ROUND]]
-    return worst[distinct_rows(rows[worst])[:_ROWS_A_ROUND]]
-
-
-def _solve(rows: Ints, costs: Sequence[int], whole: bool) -> list[Fraction] | Infeasible:
-    if optimum := glop.minimize(costs, rows, 1, floors=1, whole=whole):
-        weights = _fractions(optimum.values)
-        *scaled, one = whole_numbers([*weights, Fraction(1)])
-        if min(scaled) >= one and (margins(rows, scaled) >= one).all():
+def some_weights(rows: Ints) -> list[int] | Infeasible:
+    """Any positive whole numbers that satisfy every row. That is quicker than the least."""
+    if hopeless := _hopeless(rows):
+        return hopeless
+    prices = np.ones(rows.shape[1], np.int64)
+    proposal = _propose(rows, prices)
+    if proposal.optimum:
+        # At this scale, rounding takes at most half of any row's margin.
+        scale = int(np.abs(rows).sum(axis=1).max(initial=1))
+        weights = [round((1 + value) * scale) for value in proposal.optimum.values.tolist()]
+        if (signs(rows, weights) > 0).all():
             return weights
-    elif certificate := _farkas(rows):
-        return certificate
-    exact = exact_minimum(rows, costs)
-    if isinstance(exact, tuple):
-        return Infeasible(list(exact))
-    return [Fraction(w) for w in whole_numbers(exact)] if whole else exact
+    answer = _exactly(rows, prices, proposal)
+    return answer if isinstance(answer, Infeasible) else whole_numbers(answer)
 
 
-def _farkas(rows: Ints) -> Infeasible | None:
+def least_whole_weights(rows: Ints) -> list[int] | None:
+    """The whole numbers of least sum, for feasible rows, unless they are huge."""
+    optimum, _ = _propose(rows, np.ones(rows.shape[1], np.int64), whole=True)
+    if not optimum or optimum.values.sum() > glop.LARGEST_WHOLE:
+        return None
+    weights = [1 + round(value) for value in optimum.values.tolist()]
+    return weights if (signs(rows, weights) > 0).all() else None
+
+
+def _hopeless(rows: Ints) -> Infeasible | None:
+    """The first row with no W."""
+    found = np.flatnonzero(~(rows > 0).any(axis=1))
+    return Infeasible([int(found[0])]) if len(found) else None
+
+
+def _propose(rows: Ints, costs: Ints, *, whole: bool = False) -> _Proposal:
+    """Row generation in floating point: load the most violated rows, a round at a time."""
+    floats, at_least = rows.astype(float), 1 - rows.sum(axis=1)
+    batch = max(_ROWS_A_ROUND, 2 * rows.shape[1])
+    waiting = np.asarray((rows < 0).any(axis=1))  # a row with no L always holds
+    loaded = np.arange(0)
+    optimum: glop.Optimum | None = glop.Optimum(np.zeros(rows.shape[1]), np.zeros(0))
+    while optimum:
+        slack = floats @ optimum.values - at_least
+        if not (waiting & (slack < -_TOLERANCE)).any():
+            break
+        worst = np.flatnonzero(waiting)
+        worst = worst[np.argsort(slack[worst], kind="stable")[: 5 * batch]]
+        worst = worst[distinct_rows(rows[worst])[:batch]]
+        waiting[worst], loaded = False, np.append(loaded, worst)
+        optimum = glop.minimize(costs, rows[loaded], at_least[loaded], whole=whole)
+    return _Proposal(optimum, loaded)
+
+
+def _exactly(rows: Ints, costs: Ints, proposal: _Proposal) -> list[Fraction] | Infeasible:
+    """The vertex that was proposed, or the proof that there is none."""
+    optimum, loaded = proposal
+    if optimum:
+        duals = np.zeros(len(rows))
+        duals[loaded] = optimum.duals
+        optimum = optimum._replace(duals=duals)
+    elif mixture := _farkas(rows[loaded]):
+        return Infeasible(sorted(loaded[mixture].tolist()))
+    answer = _vertex(costs, rows, 1 - rows.sum(axis=1), optimum)
+    return Infeasible(list(answer)) if isinstance(answer, tuple) else [1 + x for x in answer]
+
+
+def _farkas(rows: Ints) -> list[int]:
     """Rows with a positive mixture that has no W: no positive weights can satisfy that."""
     alternative = np.vstack([-rows.T, np.ones(len(rows), np.int64)])
-    optimum = glop.minimize(1, alternative, [0] * rows.shape[1] + [1])
-    if optimum is None:
-        return None
-    used = np.flatnonzero(optimum.values > 1e-9)
-    mixture = whole_numbers(_fractions(optimum.values[used] / optimum.values[used].min()))
-    return Infeasible(used.tolist()) if (margins(rows[used].T, mixture) <= 0).all() else None
+    program = np.ones(len(rows), np.int64), alternative, np.array([0] * rows.shape[1] + [1])
+    if not (optimum := glop.minimize(*program)):
+        return []
+    mixture = _vertex(*program, optimum)
+    return [] if isinstance(mixture, tuple) else [n for n, share in enumerate(mixture) if share]
 
 
-def _fractions(values: Floats) -> list[Fraction]:
-    return [
-        Fraction(round(v))
-        if abs(v - round(v)) < 1e-7
-        else Fraction(v).limit_denominator(_LARGEST_DENOMINATOR)
-        for v in values.tolist()
-    ]
+def _vertex(
+    costs: Ints, rows: Ints, at_least: Ints, optimum: glop.Optimum | None
+) -> list[Fraction] | tuple[int, ...]:
+    if optimum:
+        parts = optimum.values * _PLAIN
+        plain = [max(round(part), 0) for part in parts.tolist()]
+        if np.abs(parts - np.round(parts)).max() < _TOLERANCE:
+            demands = np.column_stack([rows, -at_least])
+            if (signs(demands, [*plain, _PLAIN]) >= 0).all():
+                return [Fraction(part, _PLAIN) for part in plain]
+    from phonosolver.weights.simplex import exact_minimum
+
+    return exact_minimum(costs, rows, at_least, optimum)

@@ -6,18 +6,24 @@ from fractions import Fraction
 
 import numpy as np
 
-from phonosolver.arrays import Bools, Ints, distinct_rows
+from phonosolver.arrays import Bools, Ints, distinct_rows, margins
 from phonosolver.backend import Point, Solution
 from phonosolver.conflict import Conflict, irreducible
-from phonosolver.grammar import Weights, margins, whole_numbers
+from phonosolver.grammar import Weights, whole_numbers
 from phonosolver.orderings import Ordering, ordering_rows, top_down
 from phonosolver.support import Support
-from phonosolver.weights.inequalities import Infeasible, is_feasible, least_weights
+from phonosolver.weights.inequalities import (
+    Infeasible,
+    least_weights,
+    least_whole_weights,
+    some_weights,
+)
 from phonosolver.weights.sampler import on_grid
 from phonosolver.weights.walk import typical_weights
 
 _FAITHFULNESS_COST = 100
 """What a unit of faithfulness costs in a restrictive grammar, against 1 for markedness."""
+_NOT_LEAST = "These whole numbers fit, but they are too large for the least to be found."
 
 
 @dataclass(frozen=True)
@@ -54,10 +60,16 @@ class LinearProgram:
             tiers = [faithful, ~faithful] if point == Point.CONSERVATIVE else [~faithful]
             answer = _restrictive(rows, faithful, tiers)
         else:
-            answer = least_weights(rows, whole=point == Point.WHOLE)
+            answer = least_weights(rows)
         if isinstance(answer, Infeasible):
-            core = irreducible(answer.rows, lambda kept: not is_feasible(rows[kept]))
+            core = irreducible(
+                answer.rows, lambda kept: isinstance(some_weights(rows[kept]), Infeasible)
+            )
             return Solution(conflict=Conflict.among(support, orderings, core))
+        if point == Point.WHOLE and any(weight.denominator > 1 for weight in answer):
+            least = least_whole_weights(rows)
+            weights = Weights(dict(zip(names, least or _rounded(rows, answer))))
+            return Solution(weights, notes=() if least else (_NOT_LEAST,))
         if point == Point.TYPICAL:
             start, above = np.array(answer, float), top_down(names, orderings)
             typical = on_grid(names, typical_weights(rows[distinct_rows(rows)], start, above, seed))
