@@ -6,6 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
+import naive
 from phonolearn.phonology.candidates import Candidate, Step
 from phonosolver.orderings import Ordering, ordering_rows
 from phonosolver.support import Support
@@ -52,28 +53,19 @@ def refinements(strata):
 
 
 def all_candidates(phonology, underlying):
-    """Every candidate that GEN allows, by plain recursion."""
-    symbols = phonology.inventory.symbols
-    sources = [symbols.index(segment) for segment in underlying.segments]
+    """Every candidate that GEN allows, by the naive GEN."""
+    paths = naive.candidates(phonology.gen, phonology.inventory.symbols, underlying.segments)
+    return [Candidate(underlying, tuple(map(Step._make, steps))) for steps in paths]
 
-    def rest(i, inserted):
-        options = []
-        if i == len(sources):
-            yield ()
-        elif phonology.moves[sources[i], -1]:
-            options.append(Step(1, ""))
-        for n, symbol in enumerate(symbols):
-            if inserted < phonology.gen.run and phonology.moves[-1, n]:
-                options.append(Step(0, symbol))
-            if i < len(sources) and phonology.moves[sources[i], n]:
-                options.append(Step(1, symbol))
-            if i + 1 < len(sources) and phonology.fusions[sources[i], sources[i + 1], n]:
-                options.append(Step(2, symbol))
-        for step in options:
-            for steps in rest(i + step.consumed, 0 if step.consumed else inserted + 1):
-                yield (step, *steps)
 
-    return [Candidate(underlying, steps) for steps in rest(0, 0)]
+def naive_marks(phonology, candidates):
+    """[candidates, constraints], by the naive counter."""
+    return np.array(
+        [
+            [naive.count(c.definition, *form[:2], steps) for c in phonology.constraints]
+            for form, steps in candidates
+        ]
+    )
 
 
 @st.composite
