@@ -38,7 +38,7 @@ def signs(rows: Ints, weights: Sequence[int]) -> Ints:
     error = (np.abs(floats) @ np.abs(scaled) + 1e-250) * (len(weights) + 2) * np.finfo(float).eps
     close = np.abs(estimates) <= error
     estimates[close] = np.sign(margins(rows[close], weights))
-    return np.sign(estimates).astype(np.int64)
+    return np.asarray(np.sign(estimates), np.int64)
 
 
 def distinct_rows(matrix: NDArray[Any]) -> Ints:

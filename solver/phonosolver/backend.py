@@ -32,9 +32,9 @@ class Point(StrEnum):
     TYPICAL = "typical"
     """A random one, distributed as the sampler's are."""
     RESTRICTIVE = "restrictive"
-    """Markedness as high, and faithfulness as low, as the data allow."""
+    """Markedness as high, and faithfulness as low, as the data allow: like BCD's ranking."""
     CONSERVATIVE = "conservative"
-    """The same, but a change that no winner makes costs more than all that winners do make."""
+    """Restrictive, but a change that no winner makes costs more than those that winners make."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,8 @@ class Weights(Mapping[str, Fraction]):
     def __init__(self, weights: Mapping[str, Fraction | float]) -> None:
         # Through the text, so that 0.1 is one tenth and not its binary neighbour.
         self._weights = {
-            name: w if isinstance(w, Fraction) else Fraction(str(w)) for name, w in weights.items()
+            name: Fraction(w if isinstance(w, Fraction | int) else str(w))
+            for name, w in weights.items()
         }
 
     def __getitem__(self, name: str) -> Fraction:
@@ -76,6 +77,10 @@ class Ranking:
 
     def __str__(self) -> str:
         return " ≫ ".join(", ".join(stratum) for stratum in self.strata)
+
+    def in_order(self) -> "Ranking":
+        """The total order that keeps each stratum's constraints as they are listed."""
+        return Ranking(tuple((name,) for stratum in self.strata for name in stratum))
 
     def r_measure(self, faithfulness: Collection[str]) -> int:
         """For each faithfulness constraint, the markedness constraints above it, summed.

@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import phonolearn
-from oracles import all_candidates, least_sum
+from oracles import all_candidates, least_sum, naive_marks
 from phonolearn import PhonoError, parse_problem
 from phonolearn.phonology.candidates import read_input
 
@@ -72,7 +72,7 @@ def test_alternatives_are_the_outputs_that_some_fitting_grammar_gives(inputs, ne
 
     def table(text):
         candidates = all_candidates(phonology, read_input(text, phonology.inventory))
-        return np.array(["".join(c.output) for c in candidates]), phonology.violations(candidates)
+        return np.array(["".join(c.output) for c in candidates]), naive_marks(phonology, candidates)
 
     data, rows = [], []
     for text in ["a", *inputs]:

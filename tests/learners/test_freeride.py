@@ -27,7 +27,7 @@ def test_sanskrit():
     assert (phonolearn.to_json(analysis)["before"]["r_measure"], analysis.r_measure) == (4, 5)
     assert analysis.rides.maps == (("ai", "eː"), ("au", "oː"))
     assert {analysis.predict("be"), *analysis.predict("be").ties} == {"ba", "bi"}
-    assert "be" in [shift.input for shift in analysis.rides.excluded]
+    assert dict(analysis.rides.excluded)["beː"] == "baː ~ biː"
     assert [found.underlying for found in phonolearn.infer(analysis, "veːboː", "be")] == [
         ["vaibau"],
         [],

@@ -181,9 +181,18 @@ def test_reduplication_is_said_to_be_out_of_reach():
     assert len(analysis.exceptions) == 5 and "Reduplication is beyond" in str(analysis)
 
 
-def test_the_sampler_says_that_discovery_needs_the_lp():
-    analysis = learn(table(*PROCESSES["assimilation"][:2]), backend="sampler")
-    assert analysis.exceptions and "use the lp backend" in analysis.notes[-1]
+class Wrapped:
+    def solve(self, *problem, **wishes):
+        return phonolearn.LinearProgram().solve(*problem, **wishes)
+
+
+@pytest.mark.parametrize("backend", ["sampler", "bcd", Wrapped()])
+def test_every_backend_gets_the_discovered_constraints(backend):
+    rows = table(*PROCESSES["assimilation"][:2])
+    analysis = learn(rows, backend=backend)
+    assert (analysis.status, analysis.exceptions) == ("solved", [])
+    assert analysis.phonology.constraints == learn(rows).phonology.constraints
+    assert analysis.predict("in-<pilo>") == "impilo"
 
 
 def test_fill_marks_what_the_data_leave_open():

@@ -1,19 +1,24 @@
-from itertools import islice
+from functools import partial
 
 import numpy as np
-from hypothesis import given, settings
+import pytest
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from oracles import all_candidates, refinements
+from oracles import all_candidates, least_sum, naive_marks, refinements, total_orders
 from phonolearn.phonology import search
 from phonolearn.phonology.batches import Inputs, padded
 from phonolearn.phonology.candidates import Underlying
 from phonolearn.phonology.constraints import Constraint
+from phonolearn.phonology.contenders import MOST_OUTPUTS
 from phonolearn.phonology.correspondence import correspondences
 from phonolearn.phonology.gen import Gen
 from phonolearn.phonology.inventory import Inventory
+from phonolearn.phonology.possible import possible_outputs
 from phonolearn.phonology.system import Phonology
+from phonosolver.family import Rankings, Weightings
 from phonosolver.grammar import Ranking, Weights
+from phonosolver.support import Support
 
 DEFINITIONS = [
     *("*C#", "*#V", "*CC", "*VCV", "*V+V", "*C{+ #}", "*[+voice]", "*VV on V", "*#C on C"),
@@ -45,11 +50,17 @@ def cases(draw):
     return phonology, Underlying((form[:cut], form[cut:]), draw(st.integers(0, 1)))
 
 
-def costs_by_output(phonology, underlying, cost):
+def enumerated(phonology, underlying):
+    """Each distinct output with each of its violation vectors, by the naive GEN and counter."""
     candidates = all_candidates(phonology, underlying)
+    marks = map(tuple, naive_marks(phonology, candidates).tolist())
+    return set(zip((candidate.output for candidate in candidates), marks))
+
+
+def costs_by_output(table, cost):
     least = {}
-    for candidate, marks in zip(candidates, phonology.violations(candidates).tolist()):
-        least[candidate.output] = min(cost(marks), least.get(candidate.output, cost(marks)))
+    for output, marks in table:
+        least[output] = min(cost(marks), least.get(output, cost(marks)))
     return least
 
 
@@ -67,29 +78,71 @@ def test_search_under_weights_equals_enumeration(case, numbers, scale):
     def cost(marks):
         return sum(n * mark for n, mark in zip(numbers, marks))
 
-    costs = costs_by_output(phonology, underlying, cost)
+    costs = costs_by_output(enumerated(phonology, underlying), cost)
     found = {c.output for c in search.optima(phonology, grammar, [underlying])[0]}
     assert found <= winners(costs)
     assert len(found) == min(len(winners(costs)), search.MOST_TIES)
     ranked = search.rivals(phonology, grammar, underlying, 6)
-    assert list(map(cost, phonology.violations(ranked).tolist())) == sorted(costs.values())[:6]
+    assert list(map(cost, naive_marks(phonology, ranked).tolist())) == sorted(costs.values())[:6]
     assert len({candidate.output for candidate in ranked}) == len(ranked)
 
 
 @settings(max_examples=150)
 @given(cases(), st.lists(st.integers(0, 3), min_size=6, max_size=6))
-def test_a_form_that_passes_wins_under_every_refinement(case, levels):
+def test_a_rankings_outputs_are_those_of_its_total_orders(case, levels):
     phonology, underlying = case
     strata = [tuple(c for c, at in zip(phonology.names, levels) if at == n) for n in range(4)]
     ranking = Ranking(tuple(filter(None, strata)))
-    outputs = set()
-    for order in islice(refinements(ranking.strata), 24):
+    outputs, table = set(), enumerated(phonology, underlying)
+    for order in refinements(ranking.strata):
         columns = [phonology.names.index(name) for name in order]
-        costs = costs_by_output(phonology, underlying, lambda m, c=columns: [m[n] for n in c])
+        costs = costs_by_output(table, lambda m, c=columns: [m[n] for n in c])
         outputs |= winners(costs)
     inputs = Inputs.of([underlying], phonology.inventory)
     attested = padded([min(outputs)], phonology.inventory)
     assert len(search.errors(phonology, ranking, inputs, attested)) == (len(outputs) > 1)
+    found = {candidate.output for candidate in search.optima(phonology, ranking, [underlying])[0]}
+    assert found <= outputs and len(found) == min(len(outputs), search.MOST_TIES)
+
+
+def test_a_compromise_within_a_stratum_is_no_output():
+    # [td] has one mark of each ban. That is the least sum, but each order prefers [tt] or [dd].
+    bans = {"A": "*d | dd | #dd", "B": "*t | tt | #tt"}
+    constraints = tuple(map(Constraint, bans, bans.values()))
+    phonology = Phonology(Inventory(("t", "d")), constraints, Gen(delete="", insert=""))
+    (found,) = search.optima(phonology, Ranking((("A", "B"),)), [Underlying((("t", "d"),))])
+    assert sorted("".join(candidate.output) for candidate in found) == ["dd", "tt"]
+
+
+@pytest.mark.parametrize("kind", [Weightings, Rankings])
+@given(cases(), st.lists(st.lists(st.integers(-1, 2), min_size=6, max_size=6), max_size=2))
+def test_a_familys_outputs_equal_enumeration(kind, case, demands):
+    phonology, underlying = case
+    width, exists = len(phonology.names), least_sum if kind is Weightings else total_orders
+    rows = np.array([row[:width] for row in demands] + [[1] * width])
+    assume(width < 6 and exists(rows))
+    table = enumerated(phonology, underlying)
+    vectors = np.array(sorted({marks for _, marks in table}))
+    vectors = vectors[[(vectors <= own).all(axis=1).sum() == 1 for own in vectors]]
+    winning = {
+        tuple(own)
+        for n, own in enumerate(vectors)
+        if exists(np.vstack([rows, np.delete(vectors, n, axis=0) - own]))
+    }
+    expected = {output for output, marks in table if marks in winning}
+    assume(len(expected) <= MOST_OUTPUTS)
+    family = kind(Support.of(phonology.names, rows), ())
+    start = family.witness(rows)
+    (find,) = search.contender_searches(phonology, start, [underlying], family.may_prefer)
+    best_marks = partial(search.best_marks, phonology, underlying)
+    for reach in (1, 100):
+        found = possible_outputs(contenders := find(reach), family, best_marks, 1000).outputs
+        assert set(found) == expected if contenders.complete else set(found) <= expected
+        for output, (candidate, witness) in found.items():
+            assert (output, tuple(naive_marks(phonology, [candidate])[0].tolist())) in table
+            assert (naive_marks(phonology, [candidate]) == best_marks(witness)).all()
+            assert witness.prefers_winner(phonology.names, rows).all()
+    assert contenders.complete
 
 
 @given(cases(), st.data())
@@ -100,5 +153,5 @@ def test_correspondences_cover_every_unbounded_one(case, data):
     same = [candidate for candidate in candidates if candidate.output == output]
     found = correspondences(phonology, underlying, output)
     assert set(found) <= set(same)
-    kept = phonology.violations(found)
-    assert all(np.all(kept <= marks, axis=1).any() for marks in phonology.violations(same))
+    kept = naive_marks(phonology, found)
+    assert all(np.all(kept <= marks, axis=1).any() for marks in naive_marks(phonology, same))

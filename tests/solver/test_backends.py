@@ -163,4 +163,9 @@ def test_typical_points_are_distributed_like_the_samplers():
 def test_a_restrictive_point_puts_idle_markedness_above_all_faithfulness():
     support = Support.of(["*X", "Max", "Dep"], [[0, 1, -1]], faithfulness=["Max", "Dep"])
     weights = LinearProgram().solve(support, point=Point.RESTRICTIVE).grammar
-    assert weights.numbers() == {"*X": 4, "Max": 2, "Dep": 1}
+    assert weights.numbers() == {"*X": 100, "Max": 10, "Dep": 1}
+
+
+def test_a_stratum_rises_as_far_as_its_pairs_need():
+    support = Support.of(["*X", "Max"], [[1, -25]], faithfulness=["Max"])
+    assert LinearProgram().solve(support, point=Point.RESTRICTIVE).grammar == {"*X": 100, "Max": 1}

@@ -72,6 +72,7 @@ def to_json(result: Any) -> Any:
         return filled_json(result)
     return [
         {"input": p.input, "output": p.output, "alternatives": p.alternatives, "ties": list(p.ties)}
+        | {"open": p.open, "reason": p.reason}
         for p in _predictions(result)
     ]
 

@@ -101,7 +101,10 @@ def freeride(problem: FileName | Problem | Analysis, *, contextual: bool = True)
     if isinstance(source, Analysis):
         return ride_on(source, contextual=contextual)
     settings = {"root": source.root} if source.root else {}
-    return take_free_rides(fitting.fitter_for(source), settings, contextual=contextual)
+    for fitter in fitting.fitters_for(source):
+        if (analysis := take_free_rides(fitter, settings, contextual=contextual)).grammar:
+            break
+    return analysis
 
 
 def predict(

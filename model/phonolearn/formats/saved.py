@@ -1,6 +1,6 @@
 """A saved analysis: JSON of format 1. Loading one never runs code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
@@ -166,7 +166,7 @@ def parse_analysis(text: str) -> Analysis:
         rides = Rides(saved.rides, before, saved.contextual, saved.changed, excluded, first)
     support = _support(saved.support, phonology)
     details = saved.affixes, saved.settings, saved.rejected, saved.notes, rides
-    return Analysis(phonology, solution, support, saved.words, *details)
+    return Analysis(phonology, solution, support, saved.words, *details, loaded=True)
 
 
 def _grammar(saved: _Saved, phonology: Phonology) -> Grammar | None:
@@ -174,8 +174,12 @@ def _grammar(saved: _Saved, phonology: Phonology) -> Grammar | None:
     if saved.weights is not None:
         if not all(above > 0 < below for above, below in saved.exact_weights.values()):
             raise PhonoError("exact weights must be positive")
-        exact: Mapping[str, Fraction] = {c: Fraction(*w) for c, w in saved.exact_weights.items()}
-        grammar = Weights(exact or saved.weights)
+        exact = {name: Fraction(*ratio) for name, ratio in saved.exact_weights.items()}
+        # A weight that is no longer its exact value rounded has been edited, and the edit counts.
+        rounded = Weights(exact).numbers()
+        grammar = Weights(
+            {c: exact[c] if rounded.get(c) == w else w for c, w in saved.weights.items()}
+        )
         names = [name for name, weight in grammar.items() if weight >= 0]
     elif saved.strata is not None and all(saved.strata):
         grammar, names = Ranking(saved.strata), [name for s in saved.strata for name in s]

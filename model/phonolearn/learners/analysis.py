@@ -71,7 +71,7 @@ class Rejection:
 
 
 class Shift(NamedTuple):
-    """An input that surfaced as it is before a free ride, and what it becomes now."""
+    """An input that surfaced as it is before a free ride, and its outputs now, joined by ~."""
 
     input: str
     output: str
@@ -107,6 +107,8 @@ class Analysis(Solved):
     rejected: tuple[Rejection, ...] = ()
     notes: tuple[str, ...] = ()
     rides: Rides | None = None
+    loaded: bool = False
+    """Whether it comes from a file, so that nothing in it can be taken on trust."""
 
     def __repr__(self) -> str:
         return f"<Analysis of {len(self.words)} words: {self.status}>"

@@ -1,25 +1,23 @@
 """Where an analysis's candidates come from: all of GEN, or the reference learner's short list."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import Protocol
-
-import numpy as np
 
 from phonolearn.learners.analysis import Analysis
 from phonolearn.learners.fit import Fitter
 from phonolearn.learners.reference.gen import prediction_candidates
 from phonolearn.phonology import search
-from phonolearn.phonology.batches import Candidates
-from phonolearn.phonology.candidates import Candidate, Underlying
-from phonolearn.phonology.neighbours import neighbours
+from phonolearn.phonology.candidates import Candidate, Underlying, split_morphemes
+from phonolearn.phonology.contenders import Contenders, Search
+from phonolearn.phonology.problem import Datum
 from phonolearn.phonology.system import Phonology
 from phonosolver.arrays import Ints, margins, unbounded
+from phonosolver.errors import PhonoError, located
 from phonosolver.grammar import Grammar
 from phonosolver.hidden import Error
-
-_WIDEST = 40
-_NEAREST = 12
+from phonosolver.support import Pair
 
 
 class Contest(Protocol):
@@ -33,25 +31,58 @@ class Contest(Protocol):
     def rivals(self, grammar: Grammar, form: Underlying, n: int) -> list[Candidate]:
         """An input's `n` best outputs."""
 
-    def challengers(self, grammar: Grammar, winner: Candidate, thorough: bool) -> Ints:
-        """[candidates, constraints]: the violations of candidates that might beat `winner`."""
+    def best_marks(self, form: Underlying, grammar: Grammar) -> Ints:
+        """The violations of an input's best candidate."""
+
+    def searches(
+        self, grammar: Grammar, forms: Sequence[Underlying], may_prefer: Callable[[Ints], bool]
+    ) -> list[Search]:
+        """For each input, the search for its contenders."""
 
     def errors(self, grammar: Grammar) -> Sequence[Error]:
         """A grammar's errors on the analysis's data, beyond those in its support."""
+
+    def failures(self, grammar: Grammar) -> list[Pair]:
+        """Each word that a grammar does not derive, with an output that does as well or better."""
+
+    def sampled(self, words: int) -> "Contest":
+        """The contest for at most so many of the analysis's words."""
 
 
 def contest_of(analysis: Analysis, phonology: Phonology) -> Contest:
     """The contest for an analysis, over a `phonology` that may host more segments."""
     if analysis.settings.get("learner") == "reference":
-        return ShortList(phonology)
+        return ShortList(analysis, phonology)
     return FullGen(analysis, phonology)
+
+
+def grammar_of(analysis: Analysis) -> Grammar:
+    """An analysis's grammar, for work that cannot go on without one."""
+    if analysis.grammar is None:
+        raise PhonoError(f"the analysis has no grammar: its status is {analysis.status}")
+    return analysis.grammar
+
+
+def by_host(analysis: Analysis, inputs: Sequence[str]) -> dict[Phonology, list[str]]:
+    """The distinct inputs, under the phonology that has their new segments and no others."""
+    hosts: dict[frozenset[str], Phonology] = {}
+    texts = defaultdict(list)
+    for text in dict.fromkeys(inputs):
+        with located(f"input '{text}'"):
+            new = frozenset(analysis.phonology.inventory.lacking(split_morphemes(text)[0]))
+            if new not in hosts:
+                hosts[new] = analysis.phonology.hosting(sorted(new))
+        texts[hosts[new]].append(text)
+    return texts
 
 
 class FullGen:
     """Every candidate that GEN allows."""
 
-    def __init__(self, analysis: Analysis, phonology: Phonology) -> None:
-        self.phonology, self._analysis = phonology, analysis
+    def __init__(
+        self, analysis: Analysis, phonology: Phonology, data: Sequence[Datum] | None = None
+    ) -> None:
+        self.phonology, self._analysis, self._data = phonology, analysis, data
 
     def optima(self, grammar: Grammar, forms: Sequence[Underlying]) -> list[list[Candidate]]:
         return search.optima(self.phonology, grammar, forms)
@@ -59,39 +90,43 @@ class FullGen:
     def rivals(self, grammar: Grammar, form: Underlying, n: int) -> list[Candidate]:
         return search.rivals(self.phonology, grammar, form, n)
 
-    def challengers(self, grammar: Grammar, winner: Candidate, thorough: bool) -> Ints:
-        """Walk out from the winner and the faithful candidate, through unbounded candidates."""
-        phonology = self.phonology
-        starts = [winner, Candidate.faithful(winner.input)]
-        if thorough:
-            starts += self.rivals(grammar, winner.input, _NEAREST)
-        frontier = Candidates.of(starts, phonology.inventory, phonology.gen.run)
-        found = phonology.violations(frontier)
-        for _ in range(3 if thorough else 1):
-            near, _ = neighbours(frontier, phonology.moves)
-            marks = np.vstack([found, phonology.violations(near)])
-            kept = unbounded(marks)
-            frontier = near.take(kept[kept >= len(found)][:_WIDEST] - len(found))
-            found = marks[kept]
-            if not len(frontier):
-                break
-        return found
+    def best_marks(self, form: Underlying, grammar: Grammar) -> Ints:
+        return search.best_marks(self.phonology, form, grammar)
+
+    def searches(
+        self, grammar: Grammar, forms: Sequence[Underlying], may_prefer: Callable[[Ints], bool]
+    ) -> list[Search]:
+        return search.contender_searches(self.phonology, grammar, forms, may_prefer)
 
     def errors(self, grammar: Grammar) -> Sequence[Error]:
-        return self._fitter.errors(grammar)
+        return self._settled.errors(grammar)
+
+    def failures(self, grammar: Grammar) -> list[Pair]:
+        wrong = (fitter := self._fitter()).wrong(grammar)
+        return [fitter.pair(word, wrong[n].output) for n, word in enumerate(wrong.words.tolist())]
+
+    def sampled(self, words: int) -> "FullGen":
+        if len(data := self._analysis.data) <= words:
+            return self
+        return FullGen(self._analysis, self.phonology, data[:: len(data) // words + 1])
+
+    def _fitter(self) -> Fitter:
+        return Fitter(self._analysis.phonology, self._data or self._analysis.data)
 
     @cached_property
-    def _fitter(self) -> Fitter:
-        fitter = Fitter(self._analysis.phonology, self._analysis.data)
-        parses = fitter.parses(self._analysis.grammar)
-        return Fitter(fitter.phonology, fitter.data, dict(zip(fitter.data, parses)))
+    def _settled(self) -> Fitter:
+        """Each word by the correspondence that wins, or by the likeliest if it does not win."""
+        fitter = self._fitter()
+        parses = zip(fitter.data, fitter.parses(self._analysis.grammar))
+        known = {datum: parse for datum, parse in parses if parse.output == datum.output}
+        return Fitter(fitter.phonology, fitter.data, known)
 
 
 class ShortList:
     """The candidates that Driscoll's table (6) implies."""
 
-    def __init__(self, phonology: Phonology) -> None:
-        self.phonology = phonology
+    def __init__(self, analysis: Analysis, phonology: Phonology) -> None:
+        self.phonology, self._support = phonology, analysis.support
 
     def optima(self, grammar: Grammar, forms: Sequence[Underlying]) -> list[list[Candidate]]:
         ranked = [self._ranked(grammar, form) for form in forms]
@@ -100,11 +135,32 @@ class ShortList:
     def rivals(self, grammar: Grammar, form: Underlying, n: int) -> list[Candidate]:
         return [candidate for _, candidate in self._ranked(grammar, form)[:n]]
 
-    def challengers(self, grammar: Grammar, winner: Candidate, thorough: bool) -> Ints:
-        return self.phonology.violations(prediction_candidates(winner.input, self.phonology))
+    def best_marks(self, form: Underlying, grammar: Grammar) -> Ints:
+        return self.phonology.violations(self.rivals(grammar, form, 1)).ravel()
+
+    def searches(
+        self, grammar: Grammar, forms: Sequence[Underlying], may_prefer: Callable[[Ints], bool]
+    ) -> list[Search]:
+        return [partial(self._contenders, grammar, form) for form in forms]
 
     def errors(self, grammar: Grammar) -> Sequence[Error]:
         return ()
+
+    def failures(self, grammar: Grammar) -> list[Pair]:
+        kept = grammar.prefers_winner(self._support.constraints, self._support.differences)
+        failed = (pair for pair, held in zip(self._support.pairs, kept) if not held)
+        return list({pair[:2]: pair for pair in failed}.values())
+
+    def sampled(self, words: int) -> "ShortList":
+        return self
+
+    def _contenders(self, grammar: Grammar, form: Underlying, reach: int) -> Contenders:
+        candidates = [candidate for _, candidate in self._ranked(grammar, form)]
+        marks = self.phonology.violations(candidates)
+        kept = marks[sorted(unbounded(marks))]
+        return Contenders(
+            kept, lambda n: [c for c, own in zip(candidates, marks) if (own == kept[n]).all()]
+        )
 
     def _ranked(self, grammar: Grammar, form: Underlying) -> list[tuple[int, Candidate]]:
         candidates = prediction_candidates(form, self.phonology)

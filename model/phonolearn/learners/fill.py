@@ -5,19 +5,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from phonolearn.display import Displayed
-from phonolearn.learners.alternatives import Witnesses
+from phonolearn.learners.alternatives import ANOTHER_GRAMMAR, Alternatives, Fitting
 from phonolearn.learners.analogy import Analogy
 from phonolearn.learners.analysis import Analysis
-from phonolearn.learners.contests import FullGen
 from phonolearn.learners.corpus import DEFECTIVE, Corpus
 from phonolearn.learners.listed import some_of
 from phonolearn.learners.paradigms import Gap, Paradigms
 from phonolearn.phonology.inventory import Form
 from phonosolver.backend import Status
+from phonosolver.progress import announce
 
-_ARCS_ON_OTHER_GRAMMARS = 40_000_000
-"""The search for other grammars stops after about so many arcs times words: some seconds."""
-_ARCS_A_CELL, _ARCS_A_WORD = 60_000, 400
+_WORK_ON_OTHER_GRAMMARS = 2_000_000
+"""The search for other grammars stops after about so many prefixes weighed: some seconds."""
+_ARCS_A_PREFIX = 100
+"""Testing a grammar on so many arcs of one word takes about as long as weighing a prefix."""
 
 
 class Doubt(NamedTuple):
@@ -94,11 +95,9 @@ class Filled(Displayed):
                 doubts[gap] = Doubt(reason, tuple(map(spell, others)))
         if not (gaps := [gap for gap in self._likely if gap not in doubts]):
             return dict(sorted(doubts.items())), 0
-        outputs, checked = self._other_grammars(gaps)
-        for gap, found in zip(gaps, outputs):
-            if rivals := tuple(form for form in map(spell, found) if form != self.forms[gap]):
-                doubts[gap] = Doubt("another grammar fits the table too", rivals)
-        return dict(sorted(doubts.items())), sum(gap not in doubts for gap in gaps[checked:])
+        found, unchecked = self._other_grammars(gaps)
+        doubts |= {gap: Doubt(ANOTHER_GRAMMAR, tuple(map(spell, found[gap]))) for gap in found}
+        return dict(sorted(doubts.items())), unchecked
 
     def _reason(self, gap: Gap) -> str | None:
         likely, derived = self._likely[gap], self._paradigms.outputs[gap]
@@ -112,16 +111,16 @@ class Filled(Displayed):
             return "its row has an exception"
         return "similar rows have exceptions here" if len(likely) > 1 else None
 
-    def _other_grammars(self, gaps: list[Gap]) -> tuple[list[list[Form]], int]:
-        """What fitting grammars give for each gap, and how many gaps the search reached."""
+    def _other_grammars(self, gaps: list[Gap]) -> tuple[dict[Gap, list[Form]], int]:
+        """What other fitting grammars give for the gaps, and how many the search did not reach."""
         analysis, inputs = self.analysis, [self._paradigms.inputs[gap] for gap in gaps]
-        witnesses = Witnesses(analysis, FullGen(analysis, analysis.phonology), inputs)
-        arcs = len(analysis.phonology.minimum.targets) + _ARCS_A_WORD
-        a_trial, checked = arcs * (len(analysis.words) + len(gaps)) + 4 * _ARCS_A_CELL, 0
-        while (
-            checked < len(gaps)
-            and witnesses.trials * a_trial + checked * _ARCS_A_CELL < _ARCS_ON_OTHER_GRAMMARS
-        ):
-            witnesses.undecided(checked)
-            checked += 1
-        return list(map(list, witnesses.outputs)), checked
+        fitting, others = Fitting(analysis), dict[Gap, list[Form]]()
+        alternatives = Alternatives(fitting, analysis.phonology, inputs, thorough=False)
+        a_trial = len(analysis.phonology.minimum.targets) * len(analysis.data) / _ARCS_A_PREFIX
+        for n, gap in enumerate(gaps):
+            if alternatives.work + a_trial * fitting.all_words.trials > _WORK_ON_OTHER_GRAMMARS:
+                return others, len(gaps) - n
+            announce("Looking for what the data leave open", n, len(gaps))
+            if (found := alternatives.besides(n, self._likely[gap])).others:
+                others[gap] = list(found.outputs)
+        return others, 0

@@ -11,17 +11,19 @@ from phonolearn.phonology import search
 from phonolearn.phonology.batches import NOTHING, Candidates, Inputs, padded
 from phonolearn.phonology.candidates import Candidate, Underlying
 from phonolearn.phonology.correspondence import correspondences
+from phonolearn.phonology.counterparts import counterparts, substitutions
 from phonolearn.phonology.inventory import Form, Inventory
 from phonolearn.phonology.natural import contrastive_features
 from phonolearn.phonology.problem import Datum, Problem
 from phonolearn.phonology.system import Phonology
-from phonosolver.arrays import distinct_rows
+from phonosolver.arrays import Ints, distinct_rows
 from phonosolver.backend import Backend, Point, backend_name
 from phonosolver.errors import PhonoError
-from phonosolver.grammar import Grammar
+from phonosolver.grammar import Grammar, Ranking
 from phonosolver.hidden import Error, Violations
 from phonosolver.loop import Learned, error_driven
 from phonosolver.progress import announce
+from phonosolver.ranking.demotion import Demotion
 from phonosolver.support import Pair, Support
 
 _FIRST_WATCHED = 80
@@ -59,14 +61,15 @@ class Fitter:
         point: Point = Point.RESTRICTIVE,
         seed: int = 0,
         support: Support | None = None,
+        errors: Sequence[Error] = (),
     ) -> Learned:
-        """Run the loop, from the pairs in `support` if there are any."""
+        """Run the loop, from the pairs in `support` and the `errors` that are known already."""
         return error_driven(
             backend,
             self.phonology.no_support if support is None else support,
             self.errors,
             self.phonology.orderings,
-            errors=self._rivalries(),
+            errors=self._rivalries() or errors,
             structures=None if self._settled else self.structures,
             point=point,
             seed=seed,
@@ -85,8 +88,26 @@ class Fitter:
         faithful = [Candidate.faithful(winner.input) for winner in winners]
         rows = phonology.violations(faithful) - phonology.violations(winners)
         kept = distinct_rows(rows).tolist()
-        pairs = [self._pair(changed[k], faithful[k].output) for k in kept]
+        pairs = [self.pair(changed[k], faithful[k].output) for k in kept]
         return phonology.no_support.plus(rows[kept], pairs)
+
+    def violated_markedness(self) -> list[Error]:
+        """For each markedness constraint that the data violate, losers that violate it less.
+
+        A grammar may get these right unasked too. Without them, that constraint would pass for
+        one that is never violated, and weigh as much as those that must outweigh it.
+        """
+        phonology, errors = self.phonology, []
+        surface = [Underlying((output,)) for _, output in self.data]
+        outputs = Candidates.faithful(Inputs.of(surface, phonology.inventory))
+        if phonology.sees_boundaries:
+            outputs = Candidates.of(list(map(self.winner, self.data)), phonology.inventory)
+        for column, constraint in phonology.markedness.items():
+            if len(words := np.flatnonzero(constraint.count(outputs))[:_ERRORS_A_ROUND]):
+                name = phonology.names[column]
+                first = Ranking(((name,), tuple(c for c in phonology.names if c != name)))
+                errors += self.errors_from(self._losers_among(words, first, first_only=True))
+        return errors
 
     def _rivalries(self) -> list[Error]:
         """If an input has two outputs, each as the other's loser, by every correspondence."""
@@ -94,13 +115,14 @@ class Fitter:
         for n, (form, output) in enumerate(self.data):
             if self.data[m := first.setdefault(form, n)].output != output:
                 return [
-                    Error(a, self._pair(a, self.data[b].output), self.structures(a)[0], marks)
+                    Error(a, self.pair(a, self.data[b].output), self.structures(a)[0], marks)
                     for a, b in ((m, n), (n, m))
                     for marks in self.structures(b)
                 ]
         return []
 
-    def _pair(self, n: int, loser: Form) -> Pair:
+    def pair(self, n: int, loser: Form) -> Pair:
+        """Datum `n` against a loser, as they are spelled."""
         (form, winner), inventory = self.data[n], self.phonology.inventory
         return Pair(form.spell(inventory), inventory.spell(winner), inventory.spell(loser))
 
@@ -140,10 +162,12 @@ class Fitter:
     def losers(self, grammar: Grammar, *, first_only: bool = False) -> Candidates:
         """Some candidates that beat or tie an attested form, if any do."""
         rest = np.setdiff1d(np.arange(len(self.data)), self._watched)
-        for words in (self._watched, rest):
-            some = self.inputs.take(words), self._attested[words], _ERRORS_A_ROUND
-            if len(found := search.errors(self.phonology, grammar, *some, first_only=first_only)):
-                break
+        found = self._losers_among(self._watched, grammar, first_only)
+        return found if len(found) else self._losers_among(rest, grammar, first_only)
+
+    def _losers_among(self, words: Ints, grammar: Grammar, first_only: bool) -> Candidates:
+        some = self.inputs.take(words), self._attested[words], _ERRORS_A_ROUND
+        found = search.errors(self.phonology, grammar, *some, first_only=first_only)
         missing = self.inputs.segments.shape[1] - found.slots.shape[1]
         slots = np.pad(found.slots, ((0, 0), (0, missing), (0, 0)), constant_values=NOTHING)
         return Candidates(self.inputs, words[found.words], slots)
@@ -165,7 +189,7 @@ class Fitter:
         errors = []
         for k in distinct_rows(losing - winning).tolist():
             marks = tuple(winning[k].tolist()), tuple(losing[k].tolist())
-            errors.append(Error(erring[k], self._pair(erring[k], losers[k].output), *marks))
+            errors.append(Error(erring[k], self.pair(erring[k], losers[k].output), *marks))
         self._watched = np.union1d(self._watched, [error.datum for error in errors])
         return errors
 
@@ -177,24 +201,42 @@ class Fitter:
         return [winners[n] for n in range(len(winners))]
 
 
-def fitter_for(problem: Problem) -> Fitter:
-    """The fitter for a problem that has constraints, and data that its GEN can make."""
+def fitters_for(problem: Problem) -> list[Fitter]:
+    """The fitters to try in turn: with any counterparts that the data lack, and then without."""
     if not problem.phonology.constraints:
         raise PhonoError("the problem has no constraints; list them under [constraints]")
     if not problem.data:
         raise PhonoError('the problem has no data; add a line such as data = ["pad -> pat"]')
-    fitter = Fitter(problem.phonology, problem.data)
-    for datum in problem.data:
-        fitter.winner(datum)
-    return fitter
+    plain, phonology = Fitter(problem.phonology, problem.data), problem.phonology
+    changes = substitutions([plain.winner(datum) for datum in problem.data])
+    if phonology.gen.features:  # then the user means every contrast in them to be a change
+        changes += phonology.substitutions
+    inventory = phonology.inventory
+    if problem.closed or not (new := counterparts(inventory, inventory.symbols, changes)):
+        return [plain]
+    return [Fitter(phonology.over(inventory.including(new)), problem.data), plain]
 
 
 def fit(problem: Problem, backend: Backend, seed: int = 0) -> Analysis:
     """The most restrictive grammar that derives every pair, or the proof that none does."""
-    fitter = fitter_for(problem)
+    for fitter in fitters_for(problem):
+        if (learned := _restrictive(fitter, backend, seed)).solution.grammar is not None:
+            break
     settings: dict[str, str | int] = {"backend": backend_name(backend), "seed": seed}
     settings |= {"root": problem.root} if problem.root else {}
-    return analysis_of(fitter, fitter.fit(backend, seed=seed), {"learner": "fit", **settings})
+    return analysis_of(fitter, learned, {"learner": "fit", **settings})
+
+
+def _restrictive(fitter: Fitter, backend: Backend, seed: int) -> Learned:
+    """The backend's answer, given the pairs that Biased Constraint Demotion gathers.
+
+    A ranking must be right under every order of its strata, so it meets the losers that show what
+    has to be above what. Weights can pass the data without ever meeting them.
+    """
+    ranked = fitter.fit(Demotion("bcd"))
+    if ranked.solution.grammar is not None:
+        return fitter.fit(backend, seed=seed, support=ranked.support)
+    return fitter.fit(backend, seed=seed, errors=[*ranked.errors, *fitter.violated_markedness()])
 
 
 def analysis_of(fitter: Fitter, learned: Learned, settings: Mapping[str, str | int]) -> Analysis:

@@ -10,9 +10,8 @@ from math import prod
 from typing import NamedTuple
 
 from phonolearn.learners.analysis import Analysis
-from phonolearn.learners.contests import contest_of
+from phonolearn.learners.contests import by_host, contest_of, grammar_of
 from phonolearn.learners.fit import unfaithful_parses
-from phonolearn.learners.predict import grammar_of
 from phonolearn.phonology import ipa
 from phonolearn.phonology.candidates import Underlying
 from phonolearn.phonology.inventory import Form
@@ -33,16 +32,17 @@ def infer(analysis: Analysis, words: Sequence[str]) -> list[Inference]:
     """For each word, the one-morpheme inputs that the grammar maps to it and to nothing else."""
     grammar = grammar_of(analysis)
     maps = unfaithful_maps(analysis.phonology, unfaithful_parses(analysis))
-    contest = contest_of(analysis, analysis.phonology.hosting([ipa.bare(word) for word in words]))
-    inventory, inferences = contest.phonology.inventory, []
-    for word in words:
-        with located(f"'{word}'"):
-            heard = inventory.read(ipa.bare(word))
-            forms = _sources(heard, maps)
-        outputs = contest.optima(grammar, [Underlying((form,)) for form in forms])
-        fitting = [f for f, best in zip(forms, outputs) if [c.output for c in best] == [heard]]
-        inferences.append(Inference(word, [inventory.spell(form) for form in fitting]))
-    return inferences
+    inferences = {}
+    for phonology, hosted in by_host(analysis, words).items():
+        contest, inventory = contest_of(analysis, phonology), phonology.inventory
+        for word in hosted:
+            with located(f"'{word}'"):
+                heard = inventory.read(ipa.bare(word))
+                forms = _sources(heard, maps)
+            outputs = contest.optima(grammar, [Underlying((form,)) for form in forms])
+            fitting = [f for f, best in zip(forms, outputs) if [c.output for c in best] == [heard]]
+            inferences[word] = Inference(word, [inventory.spell(form) for form in fitting])
+    return [inferences[word] for word in words]
 
 
 def _sources(heard: Form, maps: Sequence[Map]) -> list[Form]:

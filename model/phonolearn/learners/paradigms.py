@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from phonolearn.learners.analysis import Analysis, Word
+from phonolearn.learners.contests import grammar_of
 from phonolearn.learners.fit import Fitter
 from phonolearn.learners.neutralised import stem_changes, undoing
-from phonolearn.learners.predict import grammar_of
 from phonolearn.phonology import search
 from phonolearn.phonology.candidates import Underlying
 from phonolearn.phonology.inventory import Form

@@ -2,95 +2,130 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
-from typing import Any, Self
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from phonolearn.learners.alternatives import MOST_ALTERNATIVES, Witnesses
+from phonolearn.learners.alternatives import ANOTHER_GRAMMAR, Alternatives, Fitting
 from phonolearn.learners.analysis import Analysis
-from phonolearn.learners.contests import Contest, contest_of
-from phonolearn.phonology.candidates import Candidate, Underlying, split_morphemes
+from phonolearn.learners.checks import failure_note, failures
+from phonolearn.learners.contests import by_host, contest_of, grammar_of
+from phonolearn.phonology.candidates import Candidate
 from phonolearn.phonology.correspondence import correspondences
+from phonolearn.phonology.inventory import Form
 from phonolearn.phonology.system import Phonology
-from phonosolver.errors import PhonoError, located
+from phonosolver.errors import PhonoError
 from phonosolver.grammar import Grammar
 from phonosolver.progress import announce
 from phonosolver.tableaux import Tableaux
 
 
+class Openness(NamedTuple):
+    """The other outputs of an input with their witnesses, and why it is open, if it is."""
+
+    witnesses: dict[str, Grammar]
+    reason: str
+
+
 class Prediction(str):
     """A surface form, which also knows its `input` and what else it might have been.
 
-    `ties` holds the outputs that are just as good under the analysis's own grammar.
+    `ties` holds the outputs that are just as good under the analysis's own grammar. The rest is
+    worked out when it is first asked for.
     """
 
     input: str
     ties: tuple[str, ...]
-    _explore: Callable[[], dict[str, Grammar]]
+    _explore: Callable[[], Openness]
 
     def __new__(
-        cls,
-        output: str,
-        form: str,
-        ties: Sequence[str],
-        explore: Callable[[], dict[str, Grammar]],
+        cls, output: str, form: str, ties: Sequence[str], explore: Callable[[], Openness]
     ) -> Self:
         self = super().__new__(cls, output)
-        self.input, self.ties, self._explore = form, tuple(ties), explore
+        self.input, self.ties, self._explore = form, tuple(ties), cache(explore)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.output, self.input, self.ties, partial(dict, self.witnesses))
+        return type(self), (self.output, self.input, self.ties, partial(Openness, *self._explore()))
 
     @property
     def output(self) -> str:
         """The surface form as a plain string."""
         return str(self)
 
-    @cached_property
+    @property
     def witnesses(self) -> dict[str, Grammar]:
         """Each alternative, with a grammar that fits the same data and gives it."""
-        return self._explore()
+        return self._explore().witnesses
 
     @property
     def alternatives(self) -> list[str]:
-        """The other outputs that the data leave open. They are sought when first asked for."""
+        """The other outputs that the data leave open."""
         return list(self.witnesses)
+
+    @property
+    def reason(self) -> str:
+        """Why the form is open, or nothing if no grammar was found that disagrees."""
+        return self._explore().reason
+
+    @property
+    def open(self) -> bool:
+        """Whether the data leave the form in doubt."""
+        return bool(self.reason)
 
 
 def predict(analysis: Analysis, inputs: Sequence[str]) -> list[Prediction]:
-    """The surface form of each input."""
-    grammar, contest, forms = _prepare(analysis, inputs)
-    spell = contest.phonology.inventory.spell
-    witnesses = cache(lambda: Witnesses(analysis, contest, forms))
-
-    def explore(n: int) -> dict[str, Grammar]:
-        witnesses().explore(n)
-        others = list(witnesses().outputs[n].items())[1 : MOST_ALTERNATIVES + 1]
-        return {spell(output): witness for output, (_, witness) in others}
-
-    predictions = []
-    for n, (text, found) in enumerate(zip(inputs, contest.optima(grammar, forms))):
-        output, *ties = (spell(candidate.output) for candidate in found)
-        predictions.append(Prediction(output, text, ties, partial(explore, n)))
-    return predictions
+    """The surface form of each input. None depends on the others."""
+    fitting, predictions = Fitting(analysis), dict[str, Prediction]()
+    for phonology, texts in by_host(analysis, inputs).items():
+        predictions |= dict(zip(texts, _predict(fitting, phonology, texts)))
+    return [predictions[text] for text in inputs]
 
 
-def tableaux_for(analysis: Analysis, inputs: Sequence[str], rivals: int = 5) -> Tableaux:
-    """For each input: its winner, its best rivals, and the faithful candidate."""
-    grammar, contest, forms = _prepare(analysis, inputs)
-    lists = []
-    for form, best in zip(forms, contest.optima(grammar, forms)):
-        found = [*best, *contest.rivals(grammar, form, rivals + 1), Candidate.faithful(form)]
-        lists.append(list({c.output: c for c in reversed(found)}.values()))
-        lists[-1].sort(key=found.index)
-    return tableaux_of(contest.phonology, lists)
+def _predict(fitting: Fitting, phonology: Phonology, texts: Sequence[str]) -> list[Prediction]:
+    analysis, spell = fitting.analysis, phonology.inventory.spell
+    grammar = grammar_of(analysis)
+    forms = [analysis.read_input(text, phonology.inventory) for text in texts]
+    optima = contest_of(analysis, phonology).optima(grammar, forms)
+    alternatives = cache(lambda: Alternatives(fitting, phonology, forms, thorough=True))
+
+    def explore(n: int) -> Openness:
+        announce("Looking for what the data leave open", n, len(forms))
+        own = [candidate.output for candidate in optima[n]]
+        found = alternatives().besides(n, own)
+        witnesses = dict.fromkeys(map(spell, own[1:]), grammar)
+        witnesses |= {spell(output): witness for output, (_, witness) in found.outputs.items()}
+        if failures(analysis):
+            return Openness(witnesses, "the grammar no longer derives the saved words")
+        if own[1:]:
+            return Openness(witnesses, "the grammar has a tie")
+        return Openness(witnesses, ANOTHER_GRAMMAR if found.others else "")
+
+    return [
+        Prediction(spell(best.output), text, [spell(c.output) for c in ties], partial(explore, n))
+        for n, (text, (best, *ties)) in enumerate(zip(texts, optima))
+    ]
+
+
+def input_tableau(analysis: Analysis, text: str, rivals: int = 5) -> Tableaux:
+    """An input's winners, their best rivals, and the faithful candidate."""
+    (phonology,), grammar = by_host(analysis, [text]), grammar_of(analysis)
+    contest, form = contest_of(analysis, phonology), analysis.read_input(text, phonology.inventory)
+    (best,) = contest.optima(grammar, [form])
+    found: dict[Form, Candidate] = {}
+    for candidate in (*best, *contest.rivals(grammar, form, rivals + 1), Candidate.faithful(form)):
+        found.setdefault(candidate.output, candidate)
+    tableau = tableaux_of(phonology, [list(found.values())])
+    return replace(tableau, frequencies=(np.arange(len(found)) < len(best)).astype(float))
 
 
 def data_tableaux(analysis: Analysis, rivals: int = 3) -> Tableaux:
     """A tableau for each regular word, with its best rivals and its losers in the support."""
     grammar, phonology = grammar_of(analysis), analysis.phonology
+    if note := failure_note(analysis):
+        raise PhonoError(f"{note} So its tableaux would have the wrong winners")
     contest, inventory = contest_of(analysis, phonology), phonology.inventory
     forms = list(dict.fromkeys(datum.input for datum in analysis.data))
     learned_from = defaultdict(list)
@@ -122,21 +157,3 @@ def tableaux_of(phonology: Phonology, lists: Sequence[Sequence[Candidate]]) -> T
         phonology.no_support.faithfulness,
         orderings=phonology.orderings,
     )
-
-
-def grammar_of(analysis: Analysis) -> Grammar:
-    """An analysis's grammar, for work that cannot go on without one."""
-    if analysis.grammar is None:
-        raise PhonoError(f"the analysis has no grammar: its status is {analysis.status}")
-    return analysis.grammar
-
-
-def _prepare(
-    analysis: Analysis, inputs: Sequence[str]
-) -> tuple[Grammar, Contest, list[Underlying]]:
-    phonology = analysis.phonology
-    for text in inputs:
-        with located(f"input '{text}'"):
-            phonology = phonology.hosting(split_morphemes(text)[0])
-    forms = [analysis.read_input(text, phonology.inventory) for text in inputs]
-    return grammar_of(analysis), contest_of(analysis, phonology), forms

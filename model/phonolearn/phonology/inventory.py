@@ -17,7 +17,6 @@ from phonolearn.phonology.features import (
     describe,
     features_of,
     hayes_features,
-    voicing_counterpart,
 )
 from phonosolver.arrays import Bools, Ints
 from phonosolver.errors import PhonoError, located
@@ -79,10 +78,13 @@ class Inventory:
             return self
         return replace(self, symbols=(*self.symbols, *(new[key] for key in sorted(new))))
 
+    def lacking(self, forms: Sequence[str]) -> list[str]:
+        """The symbols of `forms` that are not in the inventory."""
+        return [s for form in forms for s in self.split(form) if self.find(s) is None]
+
     def hosting(self, forms: Sequence[str]) -> Self:
-        """This inventory with the new segments of `forms` and their voicing twins as guests."""
-        new = [s for form in forms for s in self.split(form) if self.find(s) is None]
-        larger = self.including([*new, *filter(None, map(voicing_counterpart, new))])
+        """This inventory with the new segments of `forms` as guests."""
+        larger = self.including(self.lacking(forms))
         if larger is self:
             return self
         return replace(larger, guests=self.guests + len(larger) - len(self))

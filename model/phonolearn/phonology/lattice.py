@@ -37,7 +37,10 @@ class Lattice:
         self.phonology, self.inputs = phonology, inputs
         self._size, self._run = len(phonology.inventory), phonology.gen.run
         most = most_violations(phonology, inputs.segments.shape[1] - 1)
-        self._never = 1 + sum(w * bound for w, bound in zip(weights, most))
+        # One unit of weight outweighs all needless changes together.
+        unit = 1 + int(phonology.needless.max()) * inputs.segments.shape[1]
+        weights = [weight * unit for weight in weights]
+        self._never = unit + sum(w * bound for w, bound in zip(weights, most))
         self._type = exact_type(4 * self._never)
         automaton = phonology.automaton
         markedness = np.array([weights[n] for n in phonology.markedness], self._type)
@@ -53,7 +56,7 @@ class Lattice:
         tables: dict[Place, Any] = defaultdict(int)
         for n, constraint in phonology.faithfulness.items():
             tables[constraint.place] += constraint.marks.astype(self._type) * weights[n]
-        change = np.zeros((*inputs.segments.shape, self._size + 1), self._type)
+        change = phonology.needless.astype(self._type)[inputs.segments]
         insert = np.zeros_like(change[:, :, :-1])
         for place, table in tables.items():
             chosen = place.segments(inputs)

@@ -32,12 +32,17 @@ class Datum(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """What `fit` and `freeride` work on. `root` is the root's index where an input marks none."""
+    """What `fit` and `freeride` work on.
+
+    `root` is the root's index where an input marks none. The inventory is `closed` if the user
+    listed it, and otherwise holds just the segments that happen to be in the data.
+    """
 
     phonology: Phonology
     data: tuple[Datum, ...] = ()
     title: str = ""
     root: int = 0
+    closed: bool = True
 
 
 class _Gen(msgspec.Struct):
@@ -106,7 +111,8 @@ def parse_problem(text: str, read_chart: ReadChart | None = None) -> Problem:
                 raise PhonoError(f"'{entry}' has two arrows; write one pair in each string")
             output = inventory.read(" ".join(split_morphemes(sides[-1])[0]))
             data.append(Datum(read_input(sides[0], inventory, root), output))
-    return Problem(_phonology(file, inventory, line), tuple(data), file.title, root)
+    phonology = _phonology(file, inventory, line)
+    return Problem(phonology, tuple(data), file.title, root, bool(file.inventory))
 
 
 def _decode(text: str) -> _File:

@@ -3,22 +3,28 @@
 A best output, all best outputs, the best rivals and the errors of a grammar are four questions.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from phonolearn import limits
 from phonolearn.phonology.batches import NOTHING, Candidates, Inputs
 from phonolearn.phonology.candidates import Candidate, Underlying
+from phonolearn.phonology.contenders import ContenderSearch, Search
 from phonolearn.phonology.inventory import Form
 from phonolearn.phonology.lattice import Lattice, most_violations
+from phonolearn.phonology.possible import farthest, possible_outputs
 from phonolearn.phonology.system import Phonology
 from phonosolver.arrays import Bools, Ints
-from phonosolver.grammar import Grammar
+from phonosolver.family import Rankings
+from phonosolver.grammar import Grammar, Ranking, Weights
 from phonosolver.progress import announce
 
 MOST_TIES = 20
+_WORK_ON_TIES = 200_000
 _ARCS_AT_ONCE = 150_000
 """Batches of about this many arcs times words stay in the processor's cache."""
 
@@ -77,20 +83,67 @@ def optima(
 
     >>> from phonolearn.phonology.constraints import Constraint
     >>> from phonolearn.phonology.inventory import Inventory
-    >>> from phonosolver.grammar import Weights
     >>> weights = {"*d#": 3, "Max": 3, "Dep": 3, "Ident(syllabic)": 3, "Ident(voice)": 1}
     >>> phonology = Phonology(Inventory(("a", "d", "t")), tuple(map(Constraint, weights)))
     >>> optima(phonology, Weights(weights), [Underlying((("d", "a", "d"),))])[0][0].output
     ('d', 'a', 't')
     """
     found: list[dict[Form, Candidate]] = [{} for _ in forms]
-    inputs = Inputs.of(forms, phonology.inventory)
-    for words, lattice, winners, tied in _passes(phonology, grammar, inputs):
+    unsettled = set[int]()
+    for words, lattice, winners, tied in _passes(
+        phonology, grammar, Inputs.of(forms, phonology.inventory)
+    ):
         for n, word in enumerate(words.tolist()):
-            ties = islice(lattice.ranked(n, ties_only=True), most) if tied[n] else ()
-            for candidate in (winners[n], *(tie[0] for tie in ties)):
+            equals = [winners[n]]
+            if tied[n] and isinstance(grammar, Weights):
+                equals += (tie[0] for tie in islice(lattice.ranked(n, ties_only=True), most))
+            for candidate in equals:
                 found[word].setdefault(candidate.output, candidate)
-    return [list(outputs.values())[:most] for outputs in found]
+            if tied[n] or len(found[word]) > 1:
+                unsettled.add(word)
+    outputs = [list(candidates.values())[:most] for candidates in found]
+    if isinstance(grammar, Ranking) and (open_words := sorted(unsettled)):
+        refined = _of_total_orders(phonology, grammar, [forms[n] for n in open_words], most)
+        for word, candidates in zip(open_words, refined):
+            outputs[word] = candidates or outputs[word]
+    return outputs
+
+
+def _of_total_orders(
+    phonology: Phonology, ranking: Ranking, forms: Sequence[Underlying], most: int
+) -> Iterator[list[Candidate]]:
+    """Each input's outputs under the total orders that refine a ranking.
+
+    The weightings that stand for a ranking pool the marks of a stratum. That shows where the
+    orders disagree, but its winner may be a compromise that none of them picks.
+    """
+    orders = Rankings.refining(ranking, phonology.no_support)
+    for form, search in zip(
+        forms, contender_searches(phonology, ranking, forms, orders.may_prefer)
+    ):
+        marks = partial(best_marks, phonology, form)
+        found = possible_outputs(farthest(search, _WORK_ON_TIES), orders, marks, most)
+        yield [candidate for candidate, _ in found.outputs.values()]
+
+
+def best_marks(phonology: Phonology, form: Underlying, grammar: Grammar) -> Ints:
+    """[constraints]: the violations of an optimal candidate, under weights or one total order."""
+    grammar = grammar.in_order() if isinstance(grammar, Ranking) else grammar
+    winner = best(phonology, grammar, Inputs.of([form], phonology.inventory))
+    return phonology.violations(winner).ravel()
+
+
+def contender_searches(
+    phonology: Phonology,
+    grammar: Grammar,
+    forms: Sequence[Underlying],
+    may_prefer: Callable[[Ints], bool],
+) -> list[Search]:
+    """For each input, the search for its contenders, starting from a grammar's winner."""
+    most = most_violations(phonology, limits.LIMITS["segments in a word"])
+    weights = next(grammar.evaluations(phonology.names, most)).weights
+    winners = best(phonology, grammar, Inputs.of(forms, phonology.inventory))
+    return ContenderSearch(phonology, weights, may_prefer).around(winners)
 
 
 def rivals(phonology: Phonology, grammar: Grammar, form: Underlying, n: int) -> list[Candidate]:

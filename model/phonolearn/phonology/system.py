@@ -11,6 +11,7 @@ from phonolearn.phonology.automaton import Automaton, SharedMinimum, build_autom
 from phonolearn.phonology.batches import Candidates
 from phonolearn.phonology.candidates import Candidate
 from phonolearn.phonology.constraints import Compiled, Constraint
+from phonolearn.phonology.counterparts import counterparts
 from phonolearn.phonology.faithfulness import Faithfulness
 from phonolearn.phonology.gen import Gen
 from phonolearn.phonology.inventory import Inventory
@@ -69,10 +70,27 @@ class Phonology:
         """See `Gen.moves`."""
         return self.gen.moves(self.inventory)
 
+    @property
+    def substitutions(self) -> list[tuple[str, str]]:
+        """The changes of one segment to another that GEN allows."""
+        symbols, pairs = self.inventory.symbols, np.argwhere(self.moves[:-1, :-1]).tolist()
+        return [(symbols[a], symbols[b]) for a, b in pairs if a != b]
+
     @cached_property
     def fusions(self) -> Bools:
         """See `Gen.fusions`."""
         return self.gen.fusions(self.inventory)
+
+    @cached_property
+    def needless(self) -> Ints:
+        """[segments + 1, segments + 1]: the features that a change alters in a guest segment.
+
+        The constraints were not chosen with a guest in mind, so none may protect what is special
+        about it. Of candidates that are otherwise equal, the one with least of this wins.
+        """
+        inventory = self.inventory
+        is_guest = np.arange(len(inventory)) >= len(inventory) - inventory.guests
+        return np.pad(inventory.distances * is_guest[:, None], (0, 1))
 
     @cached_property
     def automaton(self) -> Automaton:
@@ -95,6 +113,14 @@ class Phonology:
         return replace(self, inventory=inventory, orderings=self.orderings if ordered else ())
 
     def hosting(self, forms: Sequence[str]) -> "Phonology":
-        """This phonology, able to take inputs with segments that it has not seen."""
-        inventory = self.inventory.hosting(forms)
-        return self if inventory is self.inventory else self.over(inventory)
+        """This phonology, able to take inputs with segments that it has not seen.
+
+        Their counterparts come with them: what each would be if it changed in voicing, or in any
+        way in which two of the known segments differ.
+        """
+        hosts = self.inventory
+        if (inventory := hosts.hosting(forms)) is hosts:
+            return self
+        changes = [("d", "t"), ("t", "d"), *self.substitutions]
+        guests = inventory.symbols[len(hosts) :]
+        return self.over(inventory.hosting(counterparts(inventory, guests, changes)))

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from phonolearn.learners.analysis import Analysis, Morpheme, Rides
+from phonolearn.learners.checks import failure_note, failures
 from phonolearn.learners.fill import Filled
 from phonolearn.learners.listed import some_of
-from phonolearn.learners.predict import Prediction, tableaux_for
+from phonolearn.learners.predict import Prediction, input_tableau
 from phonolearn.learners.processes import processes, unexplained
 from phonolearn.reports.document import Block, Report, Table, Text, heading, items
 from phonolearn.reports.grammars import conflict_blocks, strata_table, tableau, weights_blocks
@@ -26,9 +27,12 @@ def analysis_report(analysis: Analysis, full: bool) -> Report:
     elif analysis.grammar is not None and not exceptions:
         verdict = "one grammar derives them all"
     blocks: list[Block] = []
+    if failed := failures(analysis):
+        verdict = f"the grammar no longer derives {len(failed):,} of them"
+        blocks.append(Text(failure_note(analysis)))
     if analysis.settings.get("learner") in ("joint", "reference") or full:
         blocks += _lexicon(analysis, full)
-    found = processes(analysis)
+    found = [] if failed else processes(analysis)
     if found:
         blocks.append(heading("Processes"))
     for name, changes, context, driver, examples in found:
@@ -117,8 +121,8 @@ def _rides(rides: Rides, analysis: Analysis) -> Iterator[Block]:
         changed = [f"/{old}/ is now /{new}/" for old, new in rides.lexicon]
         yield Text(f"Lexicon: {some_of(changed, 60)}")
     if rides.excluded:
-        shifts = ", ".join(f"/{shift.input}/ → [{shift.output}]" for shift in rides.excluded)
-        yield Text(f"No longer let through: {shifts}")
+        shifts = (f"/{old}/ → [{new.replace(' ~ ', '] ~ [')}]" for old, new in rides.excluded)
+        yield Text(f"Inputs that surfaced unchanged before, and now change: {', '.join(shifts)}")
 
 
 def _exceptions(analysis: Analysis, full: bool) -> Iterator[Block]:
@@ -157,8 +161,7 @@ def _tableaux(analysis: Analysis) -> Iterator[Block]:
 
 def tableau_blocks(analysis: Analysis, inputs: Sequence[str]) -> list[Block]:
     """Each input's winner beside its best rivals."""
-    tableaux = tableaux_for(analysis, inputs)
-    return [tableau(tableaux, n, analysis.grammar) for n in range(len(inputs))]
+    return [tableau(input_tableau(analysis, text), 0, analysis.grammar) for text in inputs]
 
 
 def predictions_report(predictions: Sequence[Prediction], tableaux: Sequence[Block] = ()) -> Report:
@@ -166,13 +169,15 @@ def predictions_report(predictions: Sequence[Prediction], tableaux: Sequence[Blo
     rows = [
         (
             p.input,
-            " ~ ".join((p or "∅", *p.ties)),
+            " ~ ".join(output or "∅" for output in (p, *p.ties)),
             ", ".join(a or "∅" for a in p.alternatives if a not in p.ties),
+            "" if p.alternatives else p.reason,
         )
         for p in predictions
     ]
     return Report(
-        "Predictions", [Table.of(("input", "output", "the data also allow"), rows), *tableaux]
+        "Predictions",
+        [Table.of(("input", "output", "the data also allow", "open, as"), rows), *tableaux],
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from phonolearn.reports.document import Block, Cell, Table, Text, heading, items
 from phonolearn.reports.drawing import weight_plot
-from phonosolver.arrays import margins
+from phonosolver.arrays import Ints, margins
 from phonosolver.conflict import Conflict
 from phonosolver.grammar import Grammar, Ranking, Weights
 from phonosolver.support import Support
@@ -86,15 +86,16 @@ def _preference(difference: int) -> str:
 
 
 def tableau(tableaux: Tableaux, n: int, grammar: Grammar | None, most: int = 12) -> Table:
-    """The tableau of input `n`: the winner, its closest rivals, and the constraints that differ."""
+    """The tableau of input `n`: its winners, their closest rivals, and the marks that differ."""
     candidates = np.array(tableaux.candidates(n))
-    winner, names = tableaux.winners[n], tableaux.constraints
-    if grammar is not None and winner >= 0:
+    names, frequencies = tableaux.constraints, tableaux.frequencies[candidates]
+    wins = (frequencies > 0) & (frequencies == frequencies.max())
+    if grammar is not None and wins.any():
         marks = tableaux.violations[candidates]
         weights = next(grammar.evaluations(names, np.ptp(marks, axis=0).tolist())).weights
-        order = sorted(zip(candidates != winner, margins(marks, weights).tolist(), candidates))
-        candidates = np.array([candidate for *_, candidate in order])
-    marks = tableaux.violations[candidates := candidates[:most]]
+        order = sorted(zip(~wins, margins(marks, weights).tolist(), range(len(wins))))
+        candidates, wins = (array[[k for *_, k in order]] for array in (candidates, wins))
+    marks = tableaux.violations[candidates := candidates[: max(most, wins.sum() + 1)]]
     weighted = isinstance(grammar, Weights)
     shown = (
         marks.any(axis=0) if marks.any(axis=0).sum() <= _MOST_COLUMNS else np.ptp(marks, axis=0) > 0
@@ -102,14 +103,14 @@ def tableau(tableaux: Tableaux, n: int, grammar: Grammar | None, most: int = 12)
     columns, breaks = _columns(names, shown, grammar)
     header = [f"/{tableaux.inputs[n].strip('/')}/", *(names[c] for c in columns)]
     rows = []
-    for candidate, row in zip(candidates.tolist(), marks):
+    for candidate, row, won in zip(candidates.tolist(), marks, wins.tolist()):
         cells = [Cell(_stars(row[c])) for c in columns]
         if isinstance(grammar, Weights):
             harmony = -sum(grammar[name] * count for name, count in zip(names, row.tolist()))
             cells = [*(Cell(str(-row[c] or "")) for c in columns), Cell(number(harmony))]
-        elif grammar is not None and winner >= 0:
-            cells = _marked(row[columns], marks[:, columns], breaks)
-        rows.append([Cell("☞ " * int(candidate == winner) + tableaux.outputs[candidate]), *cells])
+        elif grammar is not None and wins.any():
+            cells = _marked(row[columns], marks[:, columns], int(wins.sum()), breaks)
+        rows.append([Cell("☞ " * won + tableaux.outputs[candidate]), *cells])
     if isinstance(grammar, Weights):
         rows.insert(
             0, [Cell("weight"), *(Cell(number(grammar[names[c]])) for c in columns), Cell("")]
@@ -117,15 +118,29 @@ def tableau(tableaux: Tableaux, n: int, grammar: Grammar | None, most: int = 12)
     return Table(header + ["H"] * weighted, rows, [*breaks, len(header)])
 
 
-def _marked(row: np.ndarray, marks: np.ndarray, breaks: Sequence[int]) -> list[Cell]:
-    """Stars with the fatal one marked, and shading below the stratum that decides."""
-    fatal = [int(worse[0]) for other in marks if len(worse := np.flatnonzero(other > marks[0]))]
-    own = np.flatnonzero(row > marks[0])
-    decided = int(own[0]) if len(own) else max(fatal, default=len(row))
+def _marked(row: Ints, marks: Ints, winners: int, breaks: Sequence[int]) -> list[Cell]:
+    """Stars with the fatal one marked, and shading below the stratum that decides.
+
+    `marks` has all the rows, the first few being the `winners`. A loser's fatal mark is the first
+    by which it loses to any of them.
+    """
+
+    def fatal(loser: Ints) -> tuple[int, int] | None:
+        worse = np.argwhere((loser > marks[:winners]).T)
+        if (loser == marks[:winners]).all(axis=1).any() or not len(worse):
+            return None
+        ahead = [k for k in worse.tolist() if (loser[: k[0]] >= marks[k[1], : k[0]]).all()]
+        column, winner = (ahead or worse.tolist())[0]
+        return column, marks[winner, column]
+
+    own = fatal(row)
+    last = max((found[0] for found in map(fatal, marks) if found), default=len(row))
+    differing = np.flatnonzero(np.ptp(marks[:winners], axis=0)).tolist()
+    decided = own[0] if own else max([last, *differing])
     after = min((start - 1 for start in breaks if start - 1 > decided), default=len(row))
     cells = [Cell(_stars(count), n >= after) for n, count in enumerate(row.tolist())]
-    if len(own):
-        stars, spare = cells[decided].text, marks[0, decided] + 1
+    if own:
+        stars, spare = cells[decided].text, own[1] + 1
         exact = stars.startswith("*") and spare > 0
         cells[decided] = Cell(f"{stars[:spare]}!{stars[spare:]}" if exact else f"{stars}!")
     return cells

@@ -54,9 +54,14 @@ def unbiased(choice: Choice) -> list[str]:
     return choice.unranked.free()
 
 
-def lowest(name: str) -> Bias:
-    """Every free constraint but this one, which is placed only when nothing else can be."""
-    return lambda choice: [other for other in choice.unranked.free() if other != name] or [name]
+def lowest(*names: str) -> Bias:
+    """Every free constraint but these, which are placed only when nothing else can be."""
+
+    def bias(choice: Choice) -> list[str]:
+        free = choice.unranked.free()
+        return [other for other in free if other not in names] or free
+
+    return bias
 
 
 def faithfulness_delay(choice: Choice) -> list[str]:

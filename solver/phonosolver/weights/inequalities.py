@@ -7,6 +7,7 @@ Farkas certificate. Where they are not plain fractions, the exact simplex method
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,12 @@ class Infeasible(NamedTuple):
     """Rows that no positive weights satisfy together."""
 
     rows: list[int]
+
+
+class Refuted(NamedTuple):
+    """A row that no weights satisfy, and so neither one that is nowhere above it."""
+
+    row: Ints
 
 
 class _Proposal(NamedTuple):
@@ -67,6 +74,38 @@ def least_whole_weights(rows: Ints) -> list[int] | None:
         return None
     weights = [1 + round(value) for value in optimum.values.tolist()]
     return weights if (signs(rows, weights) > 0).all() else None
+
+
+def rounded(rows: Ints, weights: Sequence[Fraction | int]) -> list[int]:
+    """Small whole numbers in nearly the same proportions that satisfy the same rows."""
+    for scale in chain(range(1, 13), (2**n for n in count(4))):
+        if (signs(rows, whole := [round(weight * scale) for weight in weights]) > 0).all():
+            break
+    return whole
+
+
+def extreme_weights(rows: Ints, row: Ints) -> list[int] | Refuted | None:
+    """Weights that satisfy `row` by the most for their size, and `rows` at least by a tie.
+
+    Some may be 0. If no weights satisfy `row`, the answer is a proof that refutes more rows like
+    it. It is None where floating point does not settle the matter.
+
+    >>> extreme_weights(np.array([[1, -1, 0]]), np.array([-1, 2, -1]))
+    [1, 1, 0]
+    >>> extreme_weights(np.array([[1, -1, 0]]), np.array([-2, 2, -1]))
+    Refuted(row=array([-2,  2,  0]))
+    """
+    # Cancel the row's W's by a mixture of `rows`. The dual values of what is left are the weights.
+    height, width = rows.shape
+    matrix = np.hstack([-rows.T, np.eye(width, dtype=np.int64)])
+    if not (optimum := glop.minimize([0] * height + [1] * width, matrix, row)):
+        return None
+    mixture, weights = (np.round(x * _PLAIN).astype(np.int64).clip(0) for x in optimum)
+    if (row <= (widest := -(mixture[:height] @ rows) // _PLAIN)).all():
+        return Refuted(widest)
+    if row @ weights <= 0 or (rows @ weights < 0).any():
+        return None
+    return list((weights // np.gcd.reduce(weights)).tolist())
 
 
 def _hopeless(rows: Ints) -> Infeasible | None:

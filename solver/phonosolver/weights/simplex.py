@@ -6,10 +6,10 @@ system, and its solution is a vertex. From GLOP's optimum it is nearly always th
 """
 
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
-from flint import fmpz_mat, nmod_mat
+from flint import fmpq_mat, fmpz_mat, nmod_mat
 
 from phonosolver.arrays import Ints, signs
 from phonosolver.weights.glop import Optimum
@@ -82,7 +82,7 @@ def _independent(matrix: Ints) -> list[int]:
     echelon, rank = nmod_mat(len(matrix), matrix.shape[1], matrix.ravel().tolist(), _PRIME).rref()
     pivots: list[int] = []
     for column in range(matrix.shape[1]):
-        if len(pivots) < rank and echelon[len(pivots), column] != 0:
+        if len(pivots) < rank and int(echelon[len(pivots), column]):
             pivots.append(column)
     return pivots
 
@@ -107,5 +107,7 @@ def _in_terms_of(basis: _Basis, rows: Ints, vector: Ints) -> dict[int, Fraction]
 def _solve(square: Ints, right: Ints) -> tuple[list[int], int]:
     """The solution of a square system, as numerators and their positive denominator."""
     matrix = fmpz_mat(len(right), len(right), square.ravel().tolist())
-    values, unit = matrix.solve(fmpz_mat(len(right), 1, right.tolist())).numer_denom()
+    values, unit = cast(
+        fmpq_mat, matrix.solve(fmpz_mat(len(right), 1, right.tolist()))
+    ).numer_denom()
     return list(map(int, values.entries())), int(unit)

@@ -9,6 +9,7 @@ from phonolearn.learners.freeride.across_the_board import AcrossTheBoard
 from phonolearn.learners.freeride.bmcd import Best, Outcome, bmcd
 from phonolearn.learners.freeride.contextual import contextual_rides
 from phonolearn.learners.freeride.lexicon import Lexicon, Riders
+from phonolearn.phonology import search
 from phonolearn.phonology.candidates import Underlying
 from phonolearn.phonology.maps import Map
 from phonolearn.phonology.problem import Datum
@@ -32,8 +33,8 @@ def take_free_rides(
         return analysis_of(fitter, first, settings)
     lexicon = Lexicon(fitter.phonology, fitter.parses(before))
     start = Best({}, Outcome(before, first.support, before.r_measure(first.support.faithfulness)))
-    search = AcrossTheBoard(lexicon, start)
-    whole = best = search.search()
+    across = AcrossTheBoard(lexicon, start)
+    whole = best = across.search()
     if contextual:
         outputs = {found.result for found in _taken(lexicon, whole.riders)}
         best = contextual_rides(lexicon, [m for m in lexicon.maps if m.result not in outputs], best)
@@ -57,7 +58,7 @@ def take_free_rides(
         bmcd(lexicon.fitter_of(surface), fitter.phonology.no_support).ranking,
     )
     analysis = analysis_of(after, Learned(Solution(ranking), best.outcome.support, ()), settings)
-    return replace(analysis, rides=rides, rejected=_rejected(search, start, best))
+    return replace(analysis, rides=rides, rejected=_rejected(across, start, best))
 
 
 def ride_on(analysis: Analysis, *, contextual: bool = True) -> Analysis:
@@ -89,14 +90,14 @@ def _taken(lexicon: Lexicon, riders: Riders) -> list[Map]:
     return [found for found in lexicon.maps if found in used]
 
 
-def _rejected(search: AcrossTheBoard, start: Best, best: Best) -> tuple[Rejection, ...]:
+def _rejected(across: AcrossTheBoard, start: Best, best: Best) -> tuple[Rejection, ...]:
     """What each map gives when it alone rides across the board, unless that was adopted."""
-    rejected, lexicon = [], search.lexicon
-    for n, found in enumerate(search.maps):
-        announce("Explaining rejected rides", n, len(search.maps))
-        if (riders := search.riders({found.result: found})) == best.riders:
+    rejected, lexicon = [], across.lexicon
+    for n, found in enumerate(across.maps):
+        announce("Explaining rejected rides", n, len(across.maps))
+        if (riders := across.riders({found.result: found})) == best.riders:
             continue
-        alone = bmcd(lexicon.fitter(riders), search.common)
+        alone = bmcd(lexicon.fitter(riders), across.common)
         if alone.ranking is None:
             reasons = ("No ranking fits.", *alone.reasons)
         elif alone.r_measure <= start.outcome.r_measure:
@@ -135,10 +136,10 @@ def _excluded(
     ]
     forms = list(dict.fromkeys(rode + near))
     probes = lexicon.fitter_of([Datum(Underlying((form,)), form) for form in forms])
-    already, now = set(probes.wrong(before).words.tolist()), probes.wrong(after)
-    shifts = [
-        Shift(inventory.spell(forms[word]), inventory.spell(now[n].output))
-        for n, word in enumerate(now.words.tolist())
-        if word not in already
-    ]
-    return tuple(shifts[:_MOST_EXCLUDED])
+    already, now = (probes.wrong(ranking).words.tolist() for ranking in (before, after))
+    lost = [forms[word] for word in now if word not in already][:_MOST_EXCLUDED]
+    outputs = search.optima(lexicon.phonology, after, [Underlying((form,)) for form in lost])
+    return tuple(
+        Shift(inventory.spell(form), " ~ ".join(inventory.spell(c.output) or "∅" for c in best))
+        for form, best in zip(lost, outputs)
+    )

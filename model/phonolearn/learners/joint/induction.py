@@ -42,7 +42,6 @@ class Settings:
     """What the user fixed. `given` is a phonology that replaces the default one."""
 
     pmap: bool
-    discover: bool
     given: Phonology | None
 
 
@@ -220,12 +219,11 @@ class Induction:
             stems = len(self._lexicon.table.shapes[STEM])
             clean = defaults.unviolated_markedness(winners, stems)
             given = replace(given, constraints=(*clean, *given.constraints))
-            offered = dict.fromkeys(defaults.MARKEDNESS, _BITS_A_DEFAULT)
-            if settings.discover:
-                offered = self._pool | defaults.optional_faithfulness(winners) | offered
-                vocalic = defaults.changed_features(winners, in_vowels=True)
-                features = defaults.changed_features(winners)
-                pricer = Pricer(inventory, features, vocalic, defaults.changed_consonants(winners))
+            offered = self._pool | defaults.optional_faithfulness(winners)
+            offered |= dict.fromkeys(defaults.MARKEDNESS, _BITS_A_DEFAULT)
+            vocalic = defaults.changed_features(winners, in_vowels=True)
+            features = defaults.changed_features(winners)
+            pricer = Pricer(inventory, features, vocalic, defaults.changed_consonants(winners))
         discovery = Discovery(given, winners, self._mass(kept), offered, pricer)
         self._programs.append(discovery)
         discovery.run(start)

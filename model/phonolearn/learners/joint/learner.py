@@ -26,13 +26,12 @@ from phonolearn.learners.memory import collecting_seldom
 from phonolearn.phonology import search
 from phonolearn.phonology.candidates import Candidate, Step, Underlying
 from phonolearn.phonology.correspondence import correspondences
-from phonolearn.phonology.features import voicing_counterpart
+from phonolearn.phonology.counterparts import counterparts, substitutions
 from phonolearn.phonology.inventory import Form, Inventory
 from phonolearn.phonology.problem import Datum
 from phonolearn.phonology.system import Phonology
 from phonosolver.backend import Backend, Point
 from phonosolver.grammar import Grammar, Weights
-from phonosolver.weights.lp import LinearProgram
 
 _BITS_TO_RECUT = 2
 """By so much another cut must beat the first, which has the fewest edits."""
@@ -58,7 +57,7 @@ def learn_joint(
     """Learn the morphemes, their underlying forms, the constraints and a restrictive grammar."""
     inventory, forms = corpus.read(phonology.inventory if phonology else None)
     given = phonology.over(inventory, ordered=pmap) if phonology and phonology.constraints else None
-    settings = Settings(pmap, isinstance(backend, LinearProgram), given)
+    settings = Settings(pmap, given)
     cuts = segment(forms, inventory) if len(corpus.cells) <= 1 else {}
     if corpus.cells and shares_stems(cuts, 0.6):  # one column is a list with a heading
         corpus = Corpus(tuple(Entry(*entry[:2]) for entry in corpus.entries))
@@ -77,16 +76,17 @@ def learn_joint(
         fitter = Fitter(given, sorted(_derivations(draft)))
     else:
         known = _derivations(draft)
-        draft.phonology = draft.phonology if given else _with_missing_twins(draft, known)
+        draft.phonology = _with_counterparts(draft, known)
         fitter = Fitter(draft.phonology, sorted(known), known)
-    learned = fitter.fit(backend, point=Point.CONSERVATIVE, seed=seed, support=fitter.repairs())
+    learned = fitter.fit(
+        backend,
+        point=Point.CONSERVATIVE,
+        seed=seed,
+        support=fitter.repairs(),
+        errors=fitter.violated_markedness(),
+    )
     words = _words(corpus, draft, learned.solution.grammar or draft.weights)
     notes = [*learned.solution.notes, *unguarded_changes(fitter, learned)]
-    if not settings.discover and not given and any(word.exception for word in words):
-        notes.append(
-            "The default constraints leave exceptions. Discovering more constraints needs the "
-            "LP's dual values: use the lp backend."
-        )
     recorded = learning_settings("joint", backend, pmap, seed)
     affixes = _affixes(corpus, words, draft)
     solution, support = learned.solution, learned.support
@@ -99,22 +99,15 @@ def _derivations(draft: _Draft) -> dict[Datum, Candidate]:
     return {Datum(parse.input, parse.output): parse for found in draft.parses for parse in found}
 
 
-def _with_missing_twins(draft: _Draft, known: dict[Datum, Candidate]) -> Phonology:
+def _with_counterparts(draft: _Draft, known: dict[Datum, Candidate]) -> Phonology:
     """Where /d/ becomes [t], let /z/ become [s] although no word has one, if no word objects."""
-    inventory = draft.phonology.inventory
-    voice = dict(zip(inventory.symbols, inventory.features["voice"].tolist()))
-    changes = (
-        c for (form, output), p in known.items() if form.segments != output for c in p.changes()
-    )
-    lost = {voice[a[0]] for _, a, b in changes if a and b and voice[a[0]] != voice[b[0]]}
-    twins = (voicing_counterpart(symbol) for symbol in voice if voice[symbol] in lost)
-    larger = inventory.including([twin for twin in twins if twin and not inventory.find(twin)])
-    if larger is inventory:
-        return draft.phonology
-    phonology = draft.phonology.over(larger)
-    return (
-        draft.phonology if len(Fitter(phonology, list(known)).wrong(draft.weights)) else phonology
-    )
+    phonology, symbols = draft.phonology, draft.phonology.inventory.symbols
+    for change in substitutions(known.values()):
+        if new := counterparts(phonology.inventory, symbols, [change]):
+            larger = phonology.over(phonology.inventory.including(new))
+            if not len(Fitter(larger, list(known)).losers(draft.weights)):
+                phonology = larger
+    return phonology
 
 
 def _induce(

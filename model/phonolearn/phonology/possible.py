@@ -1,0 +1,70 @@
+"""The outputs that the grammars of a family give for an input, each with such a grammar.
+
+The search for contenders reaches further and further from a known candidate. Where the data pin
+the grammar down it soon runs out of candidates, and then the list is proved complete. Elsewhere it
+stops by a count of work, so that an input's answer is the same on any machine and beside any other
+inputs.
+"""
+
+from collections.abc import Callable, Collection, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from phonolearn.phonology.candidates import Candidate
+from phonolearn.phonology.contenders import Contenders, Search
+from phonolearn.phonology.inventory import Form
+from phonosolver.arrays import Ints
+from phonosolver.family import Family
+from phonosolver.grammar import Grammar
+
+_REACHES = (2, 3, 4, 6, 10, 1000)
+
+
+class Possible(NamedTuple):
+    """Outputs with their witnesses. `others` may be true with none, if they are out of reach."""
+
+    outputs: dict[Form, tuple[Candidate, Grammar]]
+    others: bool
+
+
+def farthest(search: Search, work: int) -> Contenders:
+    """All the contenders, or else those in the first reach that takes this much work."""
+    for reach in _REACHES:
+        if (found := search(reach)).complete or found.work >= work:
+            break
+    return found
+
+
+def possible_outputs(
+    found: Contenders,
+    family: Family,
+    best_marks: Callable[[Grammar], Ints],
+    most: int,
+    known: Collection[Form] = (),
+) -> Possible:
+    """Up to `most` outputs other than the `known` ones, the likeliest first.
+
+    `best_marks` gives the violations of the input's best candidate under a grammar.
+    """
+    seen, others = set(known), False
+
+    def witnessed() -> Iterator[tuple[Form, tuple[Candidate, Grammar]]]:
+        nonlocal others
+        for n, marks in enumerate(found.marks):
+            if n and not found.complete and not family.may_prefer(marks - found.marks[0]):
+                continue
+            if not (new := [c for c in found.outputs(n) if c.output not in seen]):
+                continue
+            rows = found.marks - marks
+            while grammar := family.witness(rows := rows[rows.any(axis=1)]):
+                others = True
+                # If contenders are missing, one of them may beat this one under the witness.
+                if found.complete or not (row := best_marks(grammar) - marks).any():
+                    seen.update(candidate.output for candidate in new)
+                    yield from ((candidate.output, (candidate, grammar)) for candidate in new)
+                    break
+                rows = np.vstack([rows, row])
+
+    return Possible(dict(islice(witnessed(), most)), others)

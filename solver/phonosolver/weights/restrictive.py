@@ -1,0 +1,73 @@
+"""Weights that let through as little as the data allow.
+
+Where a ranking fits, they imitate the one that Biased Constraint Demotion gives: each stratum
+weighs ten times the next, so a violation outweighs nine below it. No finite weights imitate a
+ranking on words of every length (Prince & Smolensky 2004).
+
+Elsewhere the linear program keeps faithfulness light, and the constraints that prefer no loser are
+stacked on top of its answer in the same way.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from phonosolver.arrays import Bools, Ints, margins
+from phonosolver.grammar import Ranking
+from phonosolver.orderings import Ordering
+from phonosolver.ranking.biases import faithfulness_delay
+from phonosolver.ranking.demotion import demote
+from phonosolver.ranking.graph import RankingGraph
+from phonosolver.support import Support
+from phonosolver.weights.inequalities import Infeasible, least_weights, rounded
+
+_STEP = 10
+_FAITHFULNESS_COST = 100
+"""What a unit of faithfulness costs in the linear program, against 1 for markedness."""
+
+
+def restrictive_weights(
+    support: Support, orderings: Sequence[Ordering], rows: Ints
+) -> list[int] | Infeasible:
+    """Markedness as high as `rows` allow. They are the support's pairs and the orderings."""
+    faithful, graph = support.is_faithfulness, RankingGraph(support, orderings)
+    if (rows > 0).any(axis=1).all() and graph.is_consistent():
+        ranking = demote(graph, faithfulness_delay).grammar
+        assert isinstance(ranking, Ranking)
+        strata = [np.isin(support.constraints, stratum) for stratum in ranking.strata]
+        return _stacked(rows, strata, [0] * len(faithful))
+    strata, left, unplaced = [], rows, ~faithful
+    while (free := unplaced & ~(left < 0).any(axis=0)).any():
+        strata.append(free)
+        left, unplaced = left[~(left[:, free] > 0).any(axis=1)], unplaced & ~free
+    return _above_the_least(rows, faithful, strata)
+
+
+def conservative_weights(support: Support, rows: Ints) -> list[int] | Infeasible:
+    """Markedness that prefers no loser, then faithfulness that prefers none, then the rest."""
+    faithful, free = support.is_faithfulness, ~(rows < 0).any(axis=0)
+    return _above_the_least(rows, faithful, [free & ~faithful, free & faithful])
+
+
+def _above_the_least(
+    rows: Ints, faithful: Bools, strata: Sequence[Bools]
+) -> list[int] | Infeasible:
+    """The least faithfulness for the rows that `strata` do not settle, with those on top."""
+    raised = np.any([np.zeros_like(faithful), *strata], axis=0)
+    unsettled = np.flatnonzero(~(rows[:, raised] > 0).any(axis=1))
+    answer = least_weights(rows[unsettled], np.where(faithful, _FAITHFULNESS_COST, 1).tolist())
+    if isinstance(answer, Infeasible):
+        return Infeasible(unsettled[answer.rows].tolist())
+    weights = rounded(rows[unsettled], answer)
+    return _stacked(rows, strata, [0 if high else w for w, high in zip(weights, raised)])
+
+
+def _stacked(rows: Ints, strata: Sequence[Bools], weights: list[int]) -> list[int]:
+    """Put strata, highest first, on top of `weights`, at powers of ten that their rows allow."""
+    for stratum in reversed([stratum for stratum in strata if stratum.any()]):
+        own = rows[(rows[:, stratum] > 0).any(axis=1)]
+        least, unit = max(_STEP * max(weights), 1 - int(margins(own, weights).min(initial=0))), 1
+        while unit < least:
+            unit *= _STEP
+        weights = [unit if high else weight for weight, high in zip(weights, stratum)]
+    return weights

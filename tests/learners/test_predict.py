@@ -1,0 +1,98 @@
+import json
+import pickle
+from functools import cache
+
+import pytest
+
+import phonolearn
+from phonolearn import fit, parse_problem
+
+CODAS = """
+inventory = "k ɡ i"
+data = ["kiɡi"]
+constraints = ["*C#", "*#V", "*CC", "Max", "Dep", "Ident(voice)", "Ident(syllabic)"]
+gen = { insertions = 1 }
+"""
+
+
+@cache
+def harmony():
+    rows = "ev evler, kap kaplar, tit titler, kan kanlar, pen penler, bad badlar, nat natlar"
+    return phonolearn.learn([dict(zip(("sg", "pl"), row.split())) for row in rows.split(",")])
+
+
+@pytest.mark.parametrize("backend", ["lp", "bcd"])
+def test_an_inputs_answer_does_not_depend_on_the_others(backend):
+    analysis, inputs = fit(parse_problem(CODAS), backend=backend), ["ii", "iɡ", "ɡk", "iʒ", "xik"]
+    alone = [phonolearn.to_json(phonolearn.predict(analysis, text))[0] for text in inputs]
+    assert phonolearn.to_json(phonolearn.predict(analysis, inputs)) == alone
+    assert phonolearn.to_json(phonolearn.predict(analysis, inputs[::-1])) == alone[::-1]
+
+
+def test_the_empty_output_is_shown():
+    predictions = phonolearn.predict(fit(parse_problem(CODAS), backend="bcd"), "i")
+    assert {predictions[0], *predictions[0].ties} == {"", "ki", "ɡi"}
+    assert "∅" in str(phonolearn.report(predictions)).split()
+
+
+def test_a_form_is_open_exactly_if_another_fitting_grammar_disagrees():
+    sure, doubtful = phonolearn.predict(fit(parse_problem(CODAS)), "ɡiki", "kiki-k")
+    assert (sure.open, sure.reason, sure.alternatives) == (False, "", [])
+    assert doubtful.open and {doubtful, *doubtful.alternatives} >= {"kiki", "kikiki", "kikik"}
+    assert pickle.loads(pickle.dumps(doubtful)).alternatives == doubtful.alternatives
+
+
+@pytest.mark.parametrize("form", ["taːn", "ʈan", "kʰaːtʰaːkʰaːtʰaːn", "tãp"])
+def test_a_new_segment_keeps_what_no_constraint_knows_of(form):
+    prediction = harmony().predict(form)
+    assert (prediction, prediction.ties, prediction.alternatives) == (form, (), [])
+
+
+def test_a_new_segment_undergoes_a_process_and_keeps_the_rest():
+    assert harmony().predict("ev-laːr") == "evleːr"
+
+
+def test_every_tied_output_has_a_hand_and_no_fatal_mark():
+    text = 'inventory = "k i"\ndata = ["ki"]\nconstraints = ["*#V", "Max", "Dep", "*VV"]\ngen = {change = false}'
+    lines = str(phonolearn.report(fit(parse_problem(text), backend="bcd"), "iki")).splitlines()
+    rows = [line for line in lines if "│" in line][1:]
+    assert sorted(row.split()[1] for row in rows if "☞" in row) == ["ki", "kiki"]
+    assert all(("☞" in row) != ("!" in row) for row in rows)
+
+
+def edited(analysis, tmp_path, key, change):
+    saved = phonolearn.to_json(analysis)
+    saved[key] = change(saved[key])
+    (tmp_path / "a.json").write_text(json.dumps(saved))
+    return phonolearn.load(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize(
+    ("backend", "key", "change"),
+    [
+        ("lp", "weights", lambda weights: weights | {"Id(voice)": 10**6}),
+        ("bcd", "strata", lambda strata: strata[::-1]),
+    ],
+)
+def test_a_grammar_that_was_edited_is_checked(backend, key, change, tmp_path):
+    analysis = edited(fit("german", backend=backend), tmp_path, key, change)
+    assert "no longer derive" in str(analysis) and "derives them all" not in str(analysis)
+    assert "no longer derives" in analysis.predict("ta").reason
+    with pytest.raises(phonolearn.PhonoError, match="no longer derive"):
+        phonolearn.save(analysis, tmp_path / "a.txt")
+
+
+def test_an_edit_that_still_fits_is_no_fault(tmp_path):
+    doubled = edited(fit("german"), tmp_path, "weights", lambda w: {c: 2 * w[c] for c in w})
+    assert "derives them all" in str(doubled)
+
+
+def test_an_edit_is_not_hidden_by_the_exact_weights(tmp_path):
+    class Thirds:
+        def solve(self, support, orderings, **wishes):
+            weights = phonolearn.LinearProgram().solve(support, orderings, **wishes).grammar
+            return phonolearn.Solution(phonolearn.Weights({c: w / 3 for c, w in weights.items()}))
+
+    analysis = fit("german", backend=Thirds())
+    loaded = edited(analysis, tmp_path, "weights", lambda weights: weights | {"Id(voice)": 7})
+    assert dict(loaded.grammar) == dict(analysis.grammar) | {"Id(voice)": 7}
