@@ -12,7 +12,8 @@ import phonolearn.api  # noqa: F401  (teaches results to print themselves)
 from phonosolver.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from phonolearn.api.output import report, save, to_json
+    from phonolearn.api.output import report, to_json
+    from phonolearn.api.saving import save
     from phonolearn.api.tableaux import rank, typology, weigh
     from phonolearn.api.words import examples, fill, fit, freeride, infer, learn, predict
     from phonolearn.formats.problems import read_problem
@@ -49,7 +50,8 @@ __all__ = [
 __getattr__, __dir__ = lazy_exports(
     __name__,
     {
-        "phonolearn.api.output": "report save to_json",
+        "phonolearn.api.output": "report to_json",
+        "phonolearn.api.saving": "save",
         "phonolearn.api.tableaux": "rank typology weigh",
         "phonolearn.api.words": "examples fill fit freeride infer learn predict",
         "phonolearn.formats.problems": "read_problem",

@@ -8,23 +8,13 @@ import numpy as np
 import pytest
 
 import phonolearn
-from phonolearn.cli.main import run
 
 GANG = "\t\t\tA\tB\nx\ta\t1\t\t1\n\tb\t\t1\ny\tc\t1\t1\n\td\t\t\t2\n"
 
 
-@pytest.fixture
-def call(tmp_path, monkeypatch, capsys):
-    """Run a command line in an empty folder, for its status and its two streams."""
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture(autouse=True)
+def gang(call):
     Path("gang.txt").write_text(GANG)
-
-    def command(line):
-        status = run(line.split())
-        out, err = capsys.readouterr()
-        return status, json.loads(out) if "--json" in line else out, err
-
-    return command
 
 
 def test_generate_learn_predict(call):

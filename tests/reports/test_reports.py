@@ -9,7 +9,14 @@ import pytest
 import phonolearn
 from phonolearn.reports.drawing import hasse_diagram
 
-NAMES = ["<script>alert(1)</script>", "*D#", "a_b 100%", '"quoted" & \\input{x}', "[x]"]
+NAMES = [
+    "<script>alert(1)</script>",
+    "*D#",
+    "a_b 100%",
+    '"quoted" & \\input{x}',
+    "[x]",
+    "a--b---c!`d''<<,,",
+]
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +46,7 @@ def test_text_stays_text_in_dot(report):
 
 def test_text_stays_text_in_latex(report):
     assert r"{*}D\#" in report.latex() and r"a\_b 100\%" in report.latex()
+    assert r"a-{}-b-{}-{}-c!\textasciigrave{}d\textquotesingle{}" in report.latex()
     assert r"\input{" not in report.latex()
 
 

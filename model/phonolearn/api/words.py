@@ -3,10 +3,9 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from phonolearn.formats.files import FileName, is_saved_analysis, read_text
+from phonolearn.formats.files import FileName, is_file, is_saved_analysis, read_text
 from phonolearn.formats.grid import Row
 from phonolearn.formats.problems import read_problem
 from phonolearn.formats.saved import load
@@ -22,6 +21,7 @@ from phonolearn.phonology.problem import Problem, builtin_problems
 from phonolearn.phonology.system import Phonology
 from phonosolver.backend import Backend, check_seed, get_backend
 from phonosolver.errors import PhonoError, located, unknown
+from phonosolver.threads import one_thread
 
 Words = FileName | Corpus | Iterable[str] | Iterable[Mapping[str, str | None]]
 """A file, a list of words, or a table as one mapping from cell to form for each row."""
@@ -31,6 +31,7 @@ _STRESS_NOTE = (
 )
 
 
+@one_thread()
 def learn(
     words: Words,
     *,
@@ -79,6 +80,7 @@ def fill(table: Words, **options: Any) -> Filled:
     return Filled(corpus, learn(corpus, **options))
 
 
+@one_thread()
 def fit(problem: FileName | Problem, *, backend: str | Backend = "lp", seed: int = 0) -> Analysis:
     """A grammar that derives a problem's pairs against all candidates, or why there is none.
 
@@ -140,7 +142,7 @@ def analysis_or_problem(
     if isinstance(source, Analysis):
         return source
     with located(str(source)):
-        saved = Path(source).is_file() and is_saved_analysis(read_text(source, encoding))
+        saved = is_file(source) and is_saved_analysis(read_text(source, encoding))
     return load(source) if saved else read_problem(source, encoding)
 
 

@@ -1,6 +1,6 @@
 """The options that commands share, and the one way in which results leave the program."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -55,46 +55,56 @@ OUTPUT = click.option(
 
 def deliver(
     work: Callable[[], Any],
-    inputs: Iterable[str | None],
     *,
     as_json: bool = False,
     reports: tuple[str, ...] = (),
     outputs: tuple[str, ...] = (),
+    kind: str = "an analysis",
     show: Callable[[Any], str] | None = None,
     notes: Callable[[Any], Iterable[str]] = lambda result: getattr(result, "notes", ()),
 ) -> int:
-    """Do the work, write its files, print its result and notes, and give the exit status."""
-    from phonolearn.api.output import REPORT_FORMATS, report, save, to_json
-    from phonolearn.formats.files import check_output
-    from phonolearn.formats.results import dumps
-    from phonolearn.formats.tableaux import APRIORI
+    """Do the work, write its files, print its result and notes, and give the exit status.
 
-    sources = list(inputs)
-    for path in (*reports, *outputs):
-        check_output(path, sources)
-    if odd := [path for path in reports if Path(path).suffix.lower() not in REPORT_FORMATS]:
-        raise PhonoError(f"{odd[0]}: a report's name ends in .html, .tex, .svg or .dot")
-    with showing_progress():
+    The names of the `outputs` must suit this `kind` of result. They are checked before the work,
+    and no file that the work reads is replaced.
+    """
+    from phonolearn.api.output import report, to_json
+    from phonolearn.api.saving import ending_of
+    from phonolearn.formats.files import guarding
+    from phonolearn.formats.results import dumps
+    from phonolearn.formats.writing import check_output
+
+    for paths, what in ((outputs, kind), (reports, "a report")):
+        for path in paths:
+            check_output(path)
+            if not Path(path).suffix and what == "a report":
+                raise PhonoError(f"{path}: a report's name ends in .html, .tex, .svg or .dot")
+            ending_of(path, what)
+    with showing_progress(), guarding(paths := (*outputs, *reports)):
         result = work()
-        solved = getattr(result, "status", "solved") == "solved"
         if as_json:
             text = dumps(to_json(result))
         else:
             text = show(result) if show else f"{report(result, full=False)}\n"
-        remarks = list(notes(result))
-        for path in (*outputs, *reports):
+        remarks, refusals = list(notes(result)), []
+        for path in paths:
             try:
-                _, *beside = save(result, path, spare=sources)
+                remarks += _save(result, path, paths)
             except PhonoError as error:
-                if solved:
-                    raise
-                remarks.append(f"{path} was not written: {error}.")
-                continue
-            for name in beside:
-                remarks.append(
-                    f"Also wrote {name}{': give it to --apriori' * name.name.endswith(APRIORI)}."
-                )
+                refusals.append(str(error) if str(error).startswith(path) else f"{path}: {error}")
     click.echo(text, nl=False)
-    for remark in remarks:
+    solved = getattr(result, "status", "solved") == "solved"
+    for remark in remarks + [f"Not written: {refusal}." for refusal in refusals if not solved]:
         click.echo(f"Note: {remark}", err=True)
+    if refusals and solved:
+        raise PhonoError("\n".join(refusals))
     return 0 if solved else NO_GRAMMAR
+
+
+def _save(result: Any, path: str, along_with: Sequence[str]) -> list[str]:
+    """Save a result, with a remark for each side file."""
+    from phonolearn.api.saving import save
+    from phonolearn.formats.tableaux import APRIORI
+
+    _, *beside = save(result, path, along_with=along_with)
+    return [f"Also wrote {p}{': give it to --apriori' * p.name.endswith(APRIORI)}." for p in beside]

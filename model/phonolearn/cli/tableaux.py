@@ -29,15 +29,9 @@ def _run(function: Callable[..., Any], options: dict[str, Any]) -> int:
     """Read the tableaux, and give `function` the options that are not about files."""
     path = options.pop("tableaux")
     reading = {name: options.pop(name) for name in ("winners", "apriori", "encoding", "sheet")}
-    output = {
-        name: options.pop(name)
-        for name in ("as_json", "reports", "outputs", "show")
-        if name in options
-    }
-    inputs = path, reading["winners"], reading["apriori"]
-    return deliver(
-        lambda: function(phonolearn.read_tableaux(path, **reading), **options), inputs, **output
-    )
+    names = ("as_json", "reports", "outputs", "kind", "show")
+    output = {name: options.pop(name) for name in names if name in options}
+    return deliver(lambda: function(phonolearn.read_tableaux(path, **reading), **options), **output)
 
 
 @click.command()
@@ -83,10 +77,15 @@ def save(**options: Any) -> int:
     """
     options["show"] = lambda result: ""
     if (path := options["tableaux"]).lower().endswith(".json"):
+        from phonolearn.learners.checks import failure_notes
+
         return deliver(
-            lambda: phonolearn.load(path), [path], outputs=options["outputs"], show=options["show"]
+            lambda: phonolearn.load(path),
+            outputs=options["outputs"],
+            show=options["show"],
+            notes=lambda analysis: (*analysis.notes, *failure_notes(analysis)),
         )
-    return _run(lambda tableaux: tableaux, options)
+    return _run(lambda tableaux: tableaux, options | {"kind": "a set of tableaux"})
 
 
 COMMANDS = (weigh, rank, typology, save)

@@ -1,6 +1,7 @@
 """The commands for words, tables, problems and analyses."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ import phonolearn
 from phonolearn.cli.common import (
     ENCODING,
     JSON,
+    NO_GRAMMAR,
     OUTPUT,
     REPORT,
     SEED,
@@ -43,11 +45,13 @@ LEARNING = together(
 @JSON
 def generate(gold: str | None, as_json: bool, **sizes: Any) -> None:
     """Print a test language's words, one a line."""
-    from phonolearn.formats.files import write_text
+    from phonolearn.api.saving import ending_of
     from phonolearn.formats.results import dumps
+    from phonolearn.formats.writing import write_text
 
     language = phonolearn.generate(**{name: v for name, v in sizes.items() if v is not None})
     if gold:
+        ending_of(gold, "a language")
         write_text(gold, dumps(language.gold_json()))
     click.echo(dumps(language.words) if as_json else "\n".join(language.words) + "\n", nl=False)
 
@@ -61,12 +65,11 @@ def learn(
     file: str, learner: str, as_json: bool, reports: Any, outputs: Any, **options: Any
 ) -> int:
     """Learn a lexicon and a grammar from a word list or a paradigm table."""
-    inputs = file, options["phonology"]
 
     def work() -> Any:
         return phonolearn.learn(_read(file, options), learner=learner, **options)
 
-    return deliver(work, inputs, as_json=as_json, reports=reports, outputs=outputs)
+    return deliver(work, as_json=as_json, reports=reports, outputs=outputs)
 
 
 @click.command()
@@ -81,7 +84,7 @@ def fill(table: str, as_json: bool, reports: Any, **options: Any) -> int:
     from phonolearn.formats.grid import format_grid
     from phonolearn.reports.analyses import open_cells
 
-    inputs, piped = (table, options["phonology"]), not sys.stdout.isatty()
+    piped = not sys.stdout.isatty()
 
     def notes(filled: Any) -> list[str]:
         doubts = open_cells(filled) if piped and not as_json else []
@@ -90,7 +93,6 @@ def fill(table: str, as_json: bool, reports: Any, **options: Any) -> int:
 
     return deliver(
         lambda: phonolearn.fill(_read(table, options), **options),
-        inputs,
         as_json=as_json,
         reports=reports,
         show=(lambda filled: format_grid(filled.rows)) if piped else None,
@@ -117,7 +119,7 @@ def fit(problem: str, backend: str, seed: int, encoding: str | None, **output: A
             phonolearn.read_problem(problem, encoding), backend=backend, seed=seed
         )
 
-    return deliver(work, [problem], **output)
+    return deliver(work, **output)
 
 
 @click.command()
@@ -134,7 +136,7 @@ def freeride(problem: str, only: bool, encoding: str | None, **output: Any) -> i
     def work() -> Any:
         return phonolearn.freeride(analysis_or_problem(problem, encoding), contextual=not only)
 
-    return deliver(work, [problem], **output)
+    return deliver(work, **output)
 
 
 @click.command()
@@ -146,13 +148,13 @@ def predict(
     analysis: str, inputs: tuple[str, ...], tableau: bool, as_json: bool, reports: Any
 ) -> int:
     """Give surface forms for underlying forms such as apak-z."""
-    if (saved := _with_grammar(analysis)) is None:
-        return 1
-    if (tableau or reports) and not as_json:
-        return deliver(lambda: phonolearn.report(saved, *inputs), [analysis], reports=reports)
-    return deliver(
-        lambda: phonolearn.predict(saved, inputs), [analysis], as_json=as_json, reports=reports
-    )
+
+    def work(saved: Any) -> Any:
+        if (tableau or reports) and not as_json:
+            return phonolearn.report(saved, *inputs)
+        return phonolearn.predict(saved, inputs)
+
+    return _with_grammar(analysis, work, as_json=as_json, reports=reports)
 
 
 @click.command()
@@ -171,16 +173,20 @@ def infer(analysis: str, words: tuple[str, ...], as_json: bool) -> int:
         )
         return "".join(f"[{word}] ← {text}\n" for word, text in zip(words, sources))
 
-    if (saved := _with_grammar(analysis)) is None:
-        return 1
-    return deliver(lambda: phonolearn.infer(saved, words), [analysis], show=show)
+    return _with_grammar(analysis, lambda saved: phonolearn.infer(saved, words), show=show)
 
 
-def _with_grammar(path: str) -> Any:
-    analysis = phonolearn.load(path)
-    if analysis.grammar is None:
-        click.echo(f"{path} has no grammar: its status is {analysis.status}.", err=True)
-    return None if analysis.grammar is None else analysis
+def _with_grammar(path: str, work: Callable[[Any], Any], **output: Any) -> int:
+    """Deliver what `work` makes of a saved analysis, if that has a grammar."""
+    from phonolearn.formats.writing import check_output
+    from phonolearn.learners.checks import failure_notes
+
+    for report in output.get("reports", ()):
+        check_output(report, [path])
+    if (saved := phonolearn.load(path)).grammar is None:
+        click.echo(f"{path} has no grammar: its status is {saved.status}.", err=True)
+        return NO_GRAMMAR
+    return deliver(lambda: work(saved), notes=lambda _: failure_notes(saved), **output)
 
 
 @click.command()

@@ -1,10 +1,12 @@
-"""Reading and writing whole files."""
+"""Reading whole files, and keeping track of those that were read."""
 
 import os
 import re
-import stat
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple
 
 import webencodings
 
@@ -12,16 +14,37 @@ from phonolearn import limits
 from phonosolver.errors import PhonoError
 
 FileName = str | os.PathLike[str]
+_START = 200
+
+
+class _Guard(NamedTuple):
+    outputs: Sequence[FileName]
+    inputs: list[FileName]
+
+
+_guard: ContextVar[_Guard | None] = ContextVar("guard", default=None)
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PhonoError(f"cannot be read: {error.strerror}") from None
 
 
 def read_bytes(path: FileName) -> bytes:
     """A file's contents, if it is within the limit."""
-    try:
+    if "\0" in str(path):
+        raise PhonoError("no file can have a null character in its name")
+    if guard := _guard.get():
+        if any(is_same_file(path, output) for output in guard.outputs):
+            raise PhonoError("this is an input, and will not be overwritten; choose another name")
+        guard.inputs.append(path)
+    with _reading():
         limits.check("bytes in a file", Path(path).stat().st_size)
         with Path(path).open("rb") as file:
             data = file.read(limits.LIMITS["bytes in a file"] + 1)
-    except OSError as error:
-        raise PhonoError(f"cannot be read: {error.strerror}") from None
     limits.check("bytes in a file", len(data))
     return data
 
@@ -53,30 +76,32 @@ def is_saved_analysis(text: str) -> bool:
     return bool(re.match(r'\s*\{\s*"', text))
 
 
-def check_output(path: FileName, inputs: Iterable[FileName | None] = ()) -> None:
-    """Refuse, before any work is done, a path that is an input or cannot be written."""
-    target = Path(path)
-    if target.is_dir() or not target.resolve().parent.is_dir():
-        raise PhonoError(f"{path} cannot be written: it is a folder, or its folder does not exist")
-    if target.exists() and any(s and Path(s).exists() and target.samefile(s) for s in inputs):
-        raise PhonoError(f"{path} is an input, and will not be overwritten; choose another name")
+def is_file(path: FileName) -> bool:
+    """Whether there is such a file. A name that no file could have is none."""
+    return os.path.isfile(path)  # noqa: PTH113  (pathlib raises for a name that is too long)
 
 
-def write_text(path: FileName, text: str) -> None:
-    """Write a file whole or not at all."""
-    check_output(path)
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+def is_same_file(one: FileName, other: FileName) -> bool:
+    """Whether two names lead to one ordinary file."""
+    return is_file(one) and is_file(other) and Path(one).samefile(other)
+
+
+def peek(path: FileName) -> bytes:
+    """The start of a file, which does not make it an input."""
+    with _reading(), Path(path).open("rb") as file:
+        return file.read(_START)
+
+
+@contextmanager
+def guarding(outputs: Sequence[FileName]) -> Iterator[None]:
+    """Remember the files that this block reads, and refuse to read one of its `outputs`."""
+    token = _guard.set(_Guard(outputs, []))
     try:
-        if Path(path).exists() and not Path(path).is_file():  # a device or pipe cannot be replaced
-            Path(path).write_text(text, "utf-8")
-            return
-        draft.write_text(text, "utf-8")
-        if target.exists():
-            draft.chmod(stat.S_IMODE(target.stat().st_mode))
-        draft.replace(target)
-    except OSError as error:
-        raise PhonoError(f"{path} cannot be written: {error.strerror}") from None
+        yield
     finally:
-        if draft.exists():
-            draft.unlink()
+        _guard.reset(token)
+
+
+def inputs_so_far() -> Sequence[FileName]:
+    """The files that have been read under the current guard."""
+    return guard.inputs if (guard := _guard.get()) else ()

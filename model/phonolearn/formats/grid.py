@@ -17,6 +17,8 @@ _STRAY_QUOTE = re.compile(r'(?:^|[\t\r\n]) *"(?!(?:[^"\t]|"")*+" *(?:[\t\r\n]|$)
 REMARKS = re.compile(r"(note|comment|remark|source|reference)s?", re.IGNORECASE)
 """The header of a column that holds no data."""
 _VALUE = re.compile(r"\s*([-+]?\d{1,2}|[*!]+|[-+])\s*")
+_FORMULA = re.compile(r"[=@\t\r]|(?!-\d+\Z)[-+].", re.DOTALL)
+"""Only a lone sign and a negative count are safe."""
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a]")
 
 
@@ -128,10 +130,10 @@ def without_remarks(rows: Sequence[Row]) -> list[Row]:
     return [Row(line, [c for n, c in enumerate(cells) if n not in dropped]) for line, cells in rows]
 
 
-def format_grid(rows: Iterable[Sequence[str]]) -> str:
-    """Tab-separated text. A space keeps a spreadsheet from taking a cell for a formula."""
+def format_grid(rows: Iterable[Sequence[str]], delimiter: str = "\t") -> str:
+    """Delimited text. A space keeps a spreadsheet from taking a cell for a formula."""
     text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
-        [f" {cell}" if re.match(r"[=@]|[-+]\D", cell) else cell for cell in row] for row in rows
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(
+        [f" {cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows
     )
     return text.getvalue()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from phonolearn.formats.files import FileName, is_saved_analysis, read_text
+from phonolearn.formats.files import FileName, is_file, is_saved_analysis, read_text
 from phonolearn.formats.grid import read_grid, without_remarks
 from phonolearn.learners.analysis import Analysis
 from phonolearn.phonology.features import VALUES, tidy_name
@@ -16,7 +16,7 @@ from phonosolver.errors import PhonoError, located, unknown
 def read_problem(source: FileName, encoding: str | None = None) -> Problem:
     """A problem file or a built-in problem."""
     path = Path(source)
-    if not path.is_file() and not path.suffix and len(path.parts) == 1:
+    if not is_file(path) and not path.suffix and len(path.parts) == 1:
         if path.name not in (builtin := builtin_problems()):
             raise unknown("file or example", path.name, builtin)
         return parse_problem(builtin[path.name])

@@ -1,17 +1,29 @@
 """Tableau files of any format, with the side files that go with them."""
 
+import glob
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from phonolearn.formats import otsoft, praat
-from phonolearn.formats.files import FileName, decode, is_saved_analysis, read_bytes, read_text
+from phonolearn.formats.files import (
+    FileName,
+    decode,
+    guarding,
+    is_file,
+    is_same_file,
+    is_saved_analysis,
+    read_bytes,
+    read_text,
+)
 from phonolearn.formats.grid import format_grid, is_workbook, parse_grid, read_grid
 from phonosolver.errors import PhonoError, located
 from phonosolver.tableaux import Tableaux
 
+Files = dict[Path, str | None]
+"""The text of each file to write, or None for one to delete."""
 APRIORI = "_apriori.txt"
 _FAITHFUL = re.compile(
     r"(?i:ide|fai|id\b|id_|max|dep|map|\*ma|unif|contig|linearity|integrity)|F[:(\[]|Id[A-Z]"
@@ -36,16 +48,9 @@ def read_tableaux(
     each name, and last by `faithfulness` and `markedness`.
     """
     with located(str(path)):
-        data = read_bytes(path)
-        text = "" if is_workbook(data) else decode(data, encoding)
-        if is_saved_analysis(text):
-            raise PhonoError("this is a saved analysis; `save` writes its tableaux to a .txt file")
-        if praat.is_praat(text):
-            tableaux = praat.parse_grammar(text)
-            beside = Path(path).with_suffix(".PairDistribution")
-            winners = winners or (beside if beside.exists() else None)
-        else:
-            tableaux = otsoft.parse_otsoft(parse_grid(data, encoding, sheet))
+        tableaux, is_praat = _parse(path, encoding, sheet)
+    if is_praat and not winners and is_file(beside := Path(path).with_suffix(".PairDistribution")):
+        winners = beside
     if winners:
         with located(str(winners)):
             tableaux = praat.with_distribution(tableaux, read_text(winners, encoding))
@@ -56,11 +61,22 @@ def read_tableaux(
     return reclassified(_classified(tableaux, path, encoding), faithfulness, markedness)
 
 
+def _parse(path: FileName, encoding: str | None, sheet: str | None) -> tuple[Tableaux, bool]:
+    """A file's tableaux without its side files, and whether it is Praat's."""
+    data = read_bytes(path)
+    text = "" if is_workbook(data) else decode(data, encoding)
+    if is_saved_analysis(text):
+        raise PhonoError("this is a saved analysis; `save` writes its tableaux to a .txt file")
+    if praat.is_praat(text):
+        return praat.parse_grammar(text), True
+    return otsoft.parse_otsoft(parse_grid(data, encoding, sheet)), False
+
+
 def _classified(tableaux: Tableaux, path: FileName, encoding: str | None = None) -> Tableaux:
     """The tableaux with the faithfulness that their names and the side file of `path` give."""
     names, side = tableaux.constraints, Path(path).with_suffix(".constraints")
     tableaux = replace(tableaux, faithfulness=frozenset(filter(_FAITHFUL.match, names)))
-    if not side.exists():
+    if not is_file(side):
         return tableaux
     with located(str(side)):
         kinds = [row.trimmed(2) for row in read_grid(side, encoding)]
@@ -81,27 +97,63 @@ def reclassified(
     return replace(tableaux, faithfulness=(tableaux.faithfulness | added) - removed)
 
 
-def tableau_files(tableaux: Tableaux, path: FileName) -> dict[Path, str]:
-    """The text of each file for these tableaux: Praat's for NAME.OTGrammar, else OTSoft's."""
-    path = Path(path)
-    if path.suffix.lower() in (
-        ".xlsx",
-        ".xls",
-        ".ods",
-        ".csv",
-        ".pairdistribution",
-        ".constraints",
-    ):
-        raise PhonoError(f"{path}: tableaux are written as OTSoft text (.txt) or as .OTGrammar")
-    if path.suffix.lower() == ".otgrammar":
-        files = {path: praat.format_grammar(tableaux)}
-        files[path.with_suffix(".PairDistribution")] = praat.format_distribution(tableaux)
+def tableau_files(tableaux: Tableaux, path: Path, along_with: Sequence[FileName] = ()) -> Files:
+    """The files for these tableaux: Praat's for NAME.OTGrammar, and otherwise OTSoft's.
+
+    Side files go by NAME alone. So it is an error to change one that another file relies on,
+    unless that is being saved `along_with` this one.
+    """
+    sides: Files = {}
+    if is_praat := path.suffix.lower() == ".otgrammar":
+        text = praat.format_grammar(tableaux)
+        sides[path.with_suffix(".PairDistribution")] = praat.format_distribution(tableaux)
     else:
-        files = {path: otsoft.format_otsoft(tableaux)}
+        text, matrix = otsoft.format_otsoft(tableaux), path.with_name(f"{path.stem}{APRIORI}")
         if tableaux.orderings:
-            files[path.with_name(f"{path.stem}{APRIORI}")] = otsoft.format_apriori(tableaux)
-    with suppress(PhonoError):  # the side file may be one for other constraints
-        if _classified(tableaux, path).faithfulness == tableaux.faithfulness:
-            return files
-    kinds = ([name, "MF"[name in tableaux.faithfulness]] for name in tableaux.constraints)
-    return files | {path.with_suffix(".constraints"): format_grid(kinds)}
+            sides[matrix] = otsoft.format_apriori(tableaux)
+        elif is_file(matrix) and is_file(path):
+            sides[matrix] = None
+    with guarding(()):  # what is only looked at here is no input
+        if not _is_classified(tableaux, path):
+            kinds = ([name, "MF"[name in tableaux.faithfulness]] for name in tableaux.constraints)
+            sides[path.with_suffix(".constraints")] = format_grid(kinds)
+        changing = [side for side, new in sides.items() if not (new and _holds(side, new))]
+        others = [
+            other for other in _namesakes(path, along_with) if changing and _is_tableaux(other)
+        ]
+    for side in changing:
+        shared = side.suffix == ".constraints"
+        for other in others:
+            if shared or is_praat == (other.suffix.lower() == ".otgrammar"):
+                raise PhonoError(
+                    f"{path} needs to change {side}, which {other} goes by; choose another name"
+                )
+        if is_file(side) and not is_file(path):
+            raise PhonoError(f"{path} needs its own {side}, but that exists; choose another name")
+    return {path: text} | sides
+
+
+def _is_classified(tableaux: Tableaux, path: Path) -> bool:
+    """Whether the tableaux would be read back from `path` with the same faithfulness."""
+    try:
+        return _classified(tableaux, path).faithfulness == tableaux.faithfulness
+    except PhonoError:  # the side file is one for other constraints
+        return False
+
+
+def _holds(path: Path, text: str) -> bool:
+    return is_file(path) and read_bytes(path).splitlines() == text.encode().splitlines()
+
+
+def _namesakes(path: Path, along_with: Sequence[FileName]) -> Iterator[Path]:
+    """The files that differ from `path` only in their ending, and are not being replaced."""
+    for other in sorted(path.parent.glob(f"{glob.escape(path.stem)}.*")):
+        replaced = any(is_same_file(other, name) for name in (path, *along_with))
+        if other.stem == path.stem and is_file(other) and not replaced:
+            yield other
+
+
+def _is_tableaux(path: Path) -> bool:
+    with suppress(PhonoError):
+        return bool(_parse(path, None, None)[0].inputs)
+    return False

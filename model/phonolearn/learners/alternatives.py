@@ -17,6 +17,7 @@ from phonolearn.phonology.system import Phonology
 from phonosolver.arrays import Ints
 from phonosolver.family import Family, Rankings, Weightings
 from phonosolver.grammar import Ranking
+from phonosolver.threads import one_thread
 
 MOST_ALTERNATIVES = 30
 ANOTHER_GRAMMAR = "another grammar fits the data too"
@@ -65,6 +66,7 @@ class Alternatives:
         grammar = grammar_of(fitting.analysis)
         self._searches = self._contest.searches(grammar, forms, self._may_prefer)
 
+    @one_thread()
     def besides(self, n: int, known: Collection[Form]) -> Possible:
         """The outputs for input `n`, other than the `known` ones."""
         if not self._thorough:

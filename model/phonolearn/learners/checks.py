@@ -20,14 +20,14 @@ def failures(analysis: Analysis) -> list[Pair]:
     return _checked[analysis]
 
 
-def failure_note(analysis: Analysis) -> str:
+def failure_notes(analysis: Analysis) -> list[str]:
     """A sentence on the words that are not derived, if there are any."""
     if not (pairs := failures(analysis)):
-        return ""
+        return []
     subject = (
         "weights no longer derive"
         if isinstance(analysis.grammar, Weights)
         else "ranking no longer derives"
     )
     words = [f"/{form}/ gives [{loser or '∅'}] for [{word}]" for form, word, loser in pairs]
-    return f"The {subject} {len(pairs):,} of the saved words: {some_of(words, 3)}."
+    return [f"The {subject} {len(pairs):,} of the saved words: {some_of(words, 3)}."]

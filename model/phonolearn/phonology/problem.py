@@ -121,6 +121,10 @@ def _decode(text: str) -> _File:
     except tomllib.TOMLDecodeError as error:
         hint = 'names and values with symbols go in straight quotes, as in "*C#" = "*C#"'
         raise PhonoError(f"this is not valid TOML: {error}; {hint}") from None
+    except RecursionError:
+        raise PhonoError("its lists or tables are nested too deeply") from None
+    except ValueError:  # Python's own limit on the digits of an integer
+        raise PhonoError("it has a number that is far too long") from None
     # TOML puts a list that is written below a [table] inside it, which nobody means.
     for table in [value for value in tables.values() if isinstance(value, dict)]:
         for key in ("data", "orderings"):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from phonolearn.learners.alternatives import ANOTHER_GRAMMAR
 from phonolearn.learners.analysis import Analysis, Morpheme, Rides
-from phonolearn.learners.checks import failure_note, failures
+from phonolearn.learners.checks import failure_notes, failures
 from phonolearn.learners.fill import Filled
 from phonolearn.learners.listed import some_of
-from phonolearn.learners.predict import Prediction, input_tableau
+from phonolearn.learners.predict import TIE, Prediction, input_tableau
 from phonolearn.learners.processes import processes, unexplained
 from phonolearn.reports.document import Block, Report, Table, Text, heading, items
 from phonolearn.reports.grammars import conflict_blocks, strata_table, tableau, weights_blocks
@@ -15,6 +16,8 @@ from phonosolver.backend import Status
 from phonosolver.grammar import Ranking
 
 _MOST_STEMS = 150
+_PLAIN_REASONS = (TIE, ANOTHER_GRAMMAR)
+"""The outputs that are listed say as much."""
 _VERDICTS = {Status.INCONSISTENT: "no grammar exists", Status.GAVE_UP: "no grammar was found"}
 
 
@@ -29,7 +32,7 @@ def analysis_report(analysis: Analysis, full: bool) -> Report:
     blocks: list[Block] = []
     if failed := failures(analysis):
         verdict = f"the grammar no longer derives {len(failed):,} of them"
-        blocks.append(Text(failure_note(analysis)))
+        blocks += map(Text, failure_notes(analysis))
     if analysis.settings.get("learner") in ("joint", "reference") or full:
         blocks += _lexicon(analysis, full)
     found = [] if failed else processes(analysis)
@@ -55,7 +58,7 @@ def analysis_report(analysis: Analysis, full: bool) -> Report:
         blocks += _tableaux(analysis)
     if full and analysis.notes:
         blocks += [heading("Notes"), *items(analysis.notes)]
-    return Report(f"{words:,} word{'s' * (words != 1)}: {verdict}", blocks)
+    return Report(f"{words:,} word{'s' * (words != 1)}: {verdict}", blocks, analysis.status)
 
 
 def _lexicon(analysis: Analysis, full: bool) -> Iterator[Block]:
@@ -171,13 +174,13 @@ def predictions_report(predictions: Sequence[Prediction], tableaux: Sequence[Blo
             p.input,
             " ~ ".join(output or "∅" for output in (p, *p.ties)),
             ", ".join(a or "∅" for a in p.alternatives if a not in p.ties),
-            "" if p.alternatives else p.reason,
+            "" if p.alternatives and p.reason in _PLAIN_REASONS else p.reason,
         )
         for p in predictions
     ]
     return Report(
         "Predictions",
-        [Table.of(("input", "output", "the data also allow", "open, as"), rows), *tableaux],
+        [Table.of(("input", "output", "the data also allow", "open because"), rows), *tableaux],
     )
 
 
@@ -187,7 +190,7 @@ def filled_report(filled: Filled) -> Report:
     for row, cell in filled.open:
         rows[row][header.index(cell)] += " ?"
     title = f"{len(filled.forms):,} cells filled, of which the data leave {len(filled.open):,} open"
-    return Report(title, [Table.of(header, rows), *items(open_cells(filled))])
+    return Report(title, [Table.of(header, rows), *items(open_cells(filled))], filled.status)
 
 
 def open_cells(filled: Filled) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from phonolearn.reports.drawing import Drawing
+from phonosolver.backend import Status
 
 
 class Cell(NamedTuple):
@@ -59,6 +60,7 @@ class Report:
 
     title: str
     blocks: Sequence[Block]
+    status: Status = Status.SOLVED
 
     def __repr__(self) -> str:
         return f"<Report: {self.title}>"

@@ -104,7 +104,7 @@ def _report(result: Fitted, verdict: str, blocks: list[Block], idle: str, full: 
         blocks += [heading("Comparative tableau"), comparative_tableau(tableaux.support, grammar)]
     if full and result.notes:
         blocks += [heading("Notes"), *items(result.notes)]
-    return Report(f"{_sizes(tableaux)}: {verdict}", blocks)
+    return Report(f"{_sizes(tableaux)}: {verdict}", blocks, result.status)
 
 
 def _tableaux(tableaux: Tableaux, grammar: Grammar | None, full: bool) -> list[Block]:

@@ -1,5 +1,6 @@
 """A report through a template. Each language's escaping is applied to everything, automatically."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 
@@ -16,6 +17,9 @@ _LATEX = str.maketrans(
         **{letter: f"{{{letter}}}" for letter in "[]*"},
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",
+        "`": r"\textasciigrave{}",
+        "'": r"\textquotesingle{}",
+        '"': r"\textquotedbl{}",
         "~": r"\textasciitilde{}",
         "☞": r"\ding{43}",
         "≫": r"\ensuremath{\gg}",
@@ -23,8 +27,10 @@ _LATEX = str.maketrans(
         "∅": r"\ensuremath{\emptyset}",
     }
 )
+_LIGATURE = re.compile(r"([-<>,])(?=\1)")
+"""TeX makes dashes and quotation marks of these when they are doubled."""
 _ESCAPES: dict[str, Callable[[str], str]] = {
-    "tex": lambda text: text.translate(_LATEX),
+    "tex": lambda text: _LIGATURE.sub(r"\1{}", text.translate(_LATEX)),
     "dot": lambda text: text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;"),
 }
 

@@ -14,6 +14,7 @@ from phonolearn.simulation.generator import generate
 from phonolearn.simulation.scores import Score, score
 from phonosolver.backend import get_backend
 from phonosolver.progress import announce
+from phonosolver.threads import one_thread
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -39,6 +40,7 @@ class Condition(NamedTuple):
     language: dict[str, Any] | None = None
     thorough: bool = False
 
+    @one_thread()
     def __call__(self, seed: int) -> tuple[Score, float]:
         """The score on one language, and the seconds that learning it took."""
         language = generate(seed, **(self.language or {}))

@@ -12,6 +12,7 @@ from phonosolver.conflict import Conflict, irreducible
 from phonosolver.grammar import Weights
 from phonosolver.orderings import Ordering, ordering_rows, top_down
 from phonosolver.support import Support
+from phonosolver.threads import one_thread
 from phonosolver.weights.inequalities import (
     Infeasible,
     least_weights,
@@ -42,6 +43,7 @@ class LinearProgram:
 
     name = "lp"
 
+    @one_thread()
     def solve(
         self,
         support: Support,

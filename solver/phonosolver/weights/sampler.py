@@ -16,6 +16,7 @@ from phonosolver.errors import PhonoError
 from phonosolver.grammar import Weights
 from phonosolver.orderings import Ordering, ordering_rows, top_down
 from phonosolver.support import Support
+from phonosolver.threads import one_thread
 
 HEAVIEST = 5
 _GRID = 10**12
@@ -42,6 +43,7 @@ class Sampler:
         if self.attempts < 1:
             raise PhonoError("the sampler needs at least one attempt")
 
+    @one_thread()
     def solve(
         self,
         support: Support,
