@@ -4,6 +4,7 @@ from math import log
 import numpy as np
 import pytest
 from hypothesis import given
+from scipy.optimize import brentq
 
 import phonolearn
 from oracles import least_sum, tableaux, total_orders
@@ -95,3 +96,22 @@ def test_a_hard_ordering_pools_the_data_and_a_soft_one_yields():
     assert hard.weights == pytest.approx({"A": log(2), "B": log(2)}, abs=1e-4)
     soft = phonolearn.weigh(table(THREE_TO_ONE), maxent=True, orderings=["B > A"], softness=1)
     assert 0 < soft.weights["B"] < soft.weights["A"] < log(3)
+
+
+@pytest.mark.parametrize("orderings", [[], ["B > A"]])
+def test_maxent_is_exact_where_the_likelihood_is_almost_flat(orderings):
+    # Only the wide prior holds B back, and thousands of other tokens dwarf its effect.
+    rows = [("x", "a", 30000, (0, 0)), ("x", "b", 10000, (1, 0))]
+    rows += [("y", "c", 5, (0, 0)), ("y", "d", 0, (0, 1))]
+    found = phonolearn.weigh(table(rows), maxent=True, orderings=orderings)
+    expected = brentq(lambda w: 5 / (1 + np.exp(w)) - w / 1000**2, 0, 50, xtol=1e-12)
+    assert found.weights == pytest.approx({"A": log(3), "B": expected}, abs=1e-5)
+    assert not found.notes
+
+
+def test_maxent_shares_a_weight_equally_between_twin_constraints():
+    rows = [("x", "a", 3e6, (0, 0)), ("x", "b", 1e6, (1, 1))]
+    found = phonolearn.weigh(table(rows), maxent=True, mu={"A": 0.5})
+    assert found.weights == pytest.approx(
+        {"A": log(3) / 2 + 0.25, "B": log(3) / 2 - 0.25}, abs=1e-3
+    )

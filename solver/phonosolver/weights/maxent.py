@@ -4,15 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import LinearConstraint, minimize
+from scipy.linalg import null_space
+from scipy.optimize import minimize, nnls
 
 from phonosolver.arrays import Floats
 from phonosolver.errors import PhonoError
 from phonosolver.orderings import ordering_rows
 from phonosolver.tableaux import Tableaux
+from phonosolver.threads import one_thread
 
 FLAT_SIGMA = 1000.0
 """A prior too wide to matter, which still keeps the weights finite for categorical data."""
+_PRECISION = 1e-6
+_MOST_STEPS, _LONGEST_STEP, _OVERSHOOT = 300, 10, 0.1
 
 
 class MaxEnt(NamedTuple):
@@ -24,6 +28,7 @@ class MaxEnt(NamedTuple):
     converged: bool
 
 
+@one_thread()
 def maxent(
     tableaux: Tableaux,
     mu: ArrayLike = 0.0,
@@ -35,6 +40,9 @@ def maxent(
     The orderings are hard inequalities, higher >= lower, unless `softness` is given. Then each is
     a prior that data can overcome: it costs (shortfall / softness)² / 2, where the shortfall is
     how far higher falls short of lower + 1.
+
+    L-BFGS comes close, and Newton's method finishes. Data often leave the likelihood almost flat in
+    some direction, where a method that looks only at slopes stops far from the optimum.
     """
     marks, counts = tableaux.violations.astype(float), tableaux.frequencies
     starts, owners = tableaux.starts[:-1], tableaux.owners
@@ -47,6 +55,10 @@ def maxent(
         raise PhonoError("no candidate has a frequency, so there is nothing to fit")
     totals = np.add.reduceat(counts, starts)[owners]
     orderings = ordering_rows(tableaux.constraints, tableaux.orderings).astype(float)
+    hard = np.vstack([np.eye(len(means)), orderings[: None if softness is None else 0]])
+    soft, firmness = orderings, 0 if softness is None else softness**-2
+    # Marks are counted from each input's likeliest candidate, so that large sums do not cancel.
+    marks -= marks[np.maximum(tableaux.winners, starts)][owners]
 
     def log_shares(weights: Floats) -> Floats:
         harmony = -(marks @ weights)
@@ -55,31 +67,52 @@ def maxent(
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         logs, off = log_shares(weights), (weights - means) / spreads
-        value = off @ off / 2 - counts @ logs
+        short = np.maximum(1 - soft @ weights, 0)
+        value = (off @ off + firmness * short @ short) / 2 - counts @ logs
         gradient = off / spreads + (counts - totals * np.exp(logs)) @ marks
-        if softness is not None:
-            short = np.maximum(1 - orderings @ weights, 0) / softness
-            value, gradient = value + short @ short / 2, gradient - short @ orderings / softness
-        return value / counts.sum(), gradient / counts.sum()
+        return value, gradient - firmness * short @ soft
 
-    start, bounds = np.maximum(means, 0), [(0, None)] * marks.shape[1]
-    if softness is None and len(orderings):
-        hard = LinearConstraint(orderings, 0, np.inf)
-        found = minimize(
-            loss,
-            start,
-            jac=True,
-            bounds=bounds,
-            constraints=hard,
-            method="SLSQP",
-            tol=1e-13,
-            options={"maxiter": 5000},
-        )
-    else:
-        found = minimize(loss, start, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-12)
-    weights = np.maximum(found.x, 0)
+    weights, converged = np.zeros(len(means)), False
+    if len(hard) == len(weights):
+        bounds = [(0, None)] * len(weights)
+        weights = minimize(loss, weights, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-13).x
+    for _ in range(_MOST_STEPS):
+        gradient, shares = loss(weights)[1], np.exp(log_shares(weights))
+        centred = marks - np.add.reduceat(marks * shares[:, None], starts)[owners]
+        centred *= np.sqrt(totals * shares)[:, None]
+        short = soft[soft @ weights < 1]
+        curvature = centred.T @ centred + np.diag(spreads**-2) + short.T @ short * firmness
+        step = _newton_step(gradient, curvature, hard, hard @ weights)
+        if converged := bool(np.abs(step).max() < _PRECISION):
+            break
+        # The loss is convex, so it has fallen all the way to any point where it is still falling.
+        # Its own value could not show that: the last digits of a weight hardly move it.
+        step *= min(1, _LONGEST_STEP / np.abs(step).max())
+        slack = -_OVERSHOOT * gradient @ step
+        while loss(weights + step)[1] @ step > slack and np.abs(step).max() > _PRECISION / 100:
+            step, slack = step / 2, slack / 2
+        weights = np.maximum(weights + step, 0)
     logs = log_shares(weights)
-    # The line search also reports failure at an optimum that rounding keeps it from improving.
-    slope = np.where(weights > 0, np.abs(gradient := loss(weights)[1]), -gradient)
-    converged = bool(found.success or slope.max() < 1e-5)
     return MaxEnt(weights, np.exp(logs), float(counts @ logs), converged)
+
+
+def _newton_step(gradient: Floats, curvature: Floats, rows: Floats, room: Floats) -> Floats:
+    """The step to the least of a quadratic where `rows @ step >= -room`.
+
+    This is least-distance programming (Lawson & Hanson 1974): a non-negative least-squares problem
+    tells which rows bind. The step is then solved for within them, which keeps its precision.
+    """
+    values, vectors = np.linalg.eigh(curvature)
+    root = vectors / np.sqrt(np.maximum(values, values.max() * np.finfo(float).eps + 1e-300))
+    free = -root @ (root.T @ gradient)
+    if (short := -room - rows @ free).max() <= 0:
+        return np.asarray(free)
+    system = np.vstack([(rows @ root).T, short])
+    system /= np.linalg.norm(system, axis=0)
+    binding = nnls(system, np.eye(len(system))[-1], maxiter=30 * len(rows))[0] > 0
+    onto = np.linalg.lstsq(rows[binding], -room[binding])[0]
+    within = null_space(rows[binding])
+    rest = np.linalg.lstsq(
+        within.T @ curvature @ within, -within.T @ (gradient + curvature @ onto)
+    )[0]
+    return np.asarray(onto + within @ rest)
