@@ -60,6 +60,9 @@ def test_a_null_suffix_is_no_obstacle(backend):
     words = [s + e for s in STEMS for e in ("", "ing", "s" if s[-1] in "pfk" else "z")]
     analysis = phonolearn.learn(words, learner="reference", backend=backend)
     assert analysis.status == "solved"
+    assert ("s", "z") in [affix.allomorphs for affix in analysis.affixes]
+    options = {"test_stems": "each", "directions": "either"}
+    analysis = phonolearn.learn(words, learner="reference", backend=backend, **options)
     assert ("z", ("s", "z")) in [(a.underlying, a.allomorphs) for a in analysis.affixes]
 
 
@@ -81,3 +84,42 @@ def test_a_sweep_does_not_depend_on_its_workers():
     assert one[0] == score(
         language, phonolearn.learn(language.words, learner="reference"), thorough=False
     )
+
+
+@pytest.mark.parametrize(
+    ("test_stems", "directions", "merged"),
+    [
+        ("typical", "one", ["ta"]),
+        ("first", "one", []),
+        ("obstruent", "one", ["ta"]),
+        ("any", "either", ["ta"]),
+        ("each", "either", []),
+        ("any", "both", []),
+    ],
+)
+def test_the_readings_of_the_test_for_allomorphy(test_stems, directions, merged):
+    # Only after a voiced obstruent is there a reason for /t/ to become [n], and none the other way.
+    stems = ["ako", "dig", "mob", "rob", "sup", "tug"]
+    words = [stem + suffix for stem in stems for suffix in ("i", "um", "na", "ta")]
+    options = {"test_stems": test_stems, "directions": directions}
+    analysis = phonolearn.learn(words, learner="reference", bias="none", **options)
+    assert [a.underlying for a in analysis.affixes if len(a.allomorphs) > 1] == merged
+    assert analysis.settings.items() >= options.items()
+
+
+def test_the_p_map_keeps_decoys_apart():
+    merged = {
+        bias: [
+            score.decoys_merged > 0
+            for score, _ in map(Condition("reference", bias=bias), range(12))
+        ]
+        for bias in ("pmap", "none")
+    }
+    assert not any(merged["pmap"]) and sum(merged["none"]) >= 6
+
+
+def test_a_reading_is_checked():
+    with pytest.raises(phonolearn.PhonoError, match="did you mean 'first'"):
+        phonolearn.learn(["ta", "ti"], learner="reference", test_stems="frist")
+    with pytest.raises(phonolearn.PhonoError, match="reference learner only"):
+        phonolearn.learn(["ta", "ti"], directions="both")

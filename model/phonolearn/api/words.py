@@ -1,8 +1,9 @@
 """From words, tables and problems to analyses, and from analyses to forms."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from phonolearn.formats.files import FileName, is_file, is_saved_analysis, read_text
@@ -40,11 +41,14 @@ def learn(
     bias: str = "pmap",
     phonology: FileName | Problem | Phonology | None = None,
     seed: int = 0,
+    test_stems: str | None = None,
+    directions: str | None = None,
 ) -> Analysis:
     """Learn a lexicon and a grammar from a word list or a paradigm table.
 
     `learner` is "joint" or Driscoll's "reference", and `bias` is "pmap" or "none". The constraints
-    of `phonology`, if it has any, replace the default ones, and none is discovered.
+    of `phonology`, if it has any, replace the default ones, and none is discovered. `test_stems`
+    and `directions` choose how the reference learner reads the paper's test for allomorphy.
 
     >>> pairs = [("rat", "rada"), ("kot", "kota"), ("lep", "leba")]
     >>> learn([{"sg": sg, "pl": pl} for sg, pl in pairs]).predict("mab")
@@ -52,8 +56,13 @@ def learn(
     """
     from phonolearn.learners.joint.learner import learn_joint
     from phonolearn.learners.reference.learner import learn_reference
+    from phonolearn.learners.reference.readings import Reading
 
-    learners = {"joint": learn_joint, "reference": learn_reference}
+    chosen = {name: v for name, v in (("stems", test_stems), ("directions", directions)) if v}
+    if chosen and learner != "reference":
+        raise PhonoError("test stems and directions are options of the reference learner only")
+    reference = partial(learn_reference, reading=Reading(**chosen))
+    learners: dict[str, Callable[..., Analysis]] = {"joint": learn_joint, "reference": reference}
     if learner not in learners:
         raise unknown("learner", learner, learners)
     if bias not in ("pmap", "none"):

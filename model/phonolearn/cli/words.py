@@ -59,6 +59,10 @@ def generate(gold: str | None, as_json: bool, **sizes: Any) -> None:
 @click.command()
 @click.argument("file")
 @choice("--learner", "joint reference", "The joint learner, or Driscoll's as published.")
+@click.option(
+    "--test-stems", help="The reference learner's: first, typical, obstruent, any or each."
+)
+@click.option("--directions", help="The reference learner's: one, either or both.")
 @LEARNING
 @OUTPUT
 def learn(

@@ -1,6 +1,7 @@
 """Many languages at once, through joblib, so that a sweep runs on any of its backends."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import sqrt
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
@@ -10,6 +11,7 @@ from joblib import Parallel, delayed
 from phonolearn.learners.corpus import Corpus
 from phonolearn.learners.joint.learner import learn_joint
 from phonolearn.learners.reference.learner import learn_reference
+from phonolearn.learners.reference.readings import Reading
 from phonolearn.simulation.generator import generate
 from phonolearn.simulation.scores import Score, score
 from phonosolver.backend import get_backend
@@ -39,12 +41,14 @@ class Condition(NamedTuple):
     bias: str = "pmap"
     language: dict[str, Any] | None = None
     thorough: bool = False
+    reading: Reading | None = None
 
     @one_thread()
     def __call__(self, seed: int) -> tuple[Score, float]:
         """The score on one language, and the seconds that learning it took."""
         language = generate(seed, **(self.language or {}))
-        learn = learn_joint if self.learner == "joint" else learn_reference
+        reference = partial(learn_reference, reading=self.reading)
+        learn = learn_joint if self.learner == "joint" else reference
         backend, start = get_backend(self.backend), perf_counter()
         analysis = learn(Corpus.of(language.words), backend, self.bias == "pmap", seed)
         seconds = perf_counter() - start

@@ -3,6 +3,7 @@
 docs/reference-learner.md lists what the paper leaves open, and what is chosen here.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import combinations
@@ -12,6 +13,7 @@ import numpy as np
 from phonolearn.learners.analysis import Analysis, Morpheme, Rejection, Word, learning_settings
 from phonolearn.learners.corpus import Corpus
 from phonolearn.learners.reference.gen import INSERTED, NASALS, RHOTIC, training_candidates
+from phonolearn.learners.reference.readings import Derivation, Reading
 from phonolearn.learners.reference.segmentation import Segmentation, segment
 from phonolearn.phonology.candidates import Candidate, Step, Underlying
 from phonolearn.phonology.inventory import Form, Inventory, remainders
@@ -21,9 +23,6 @@ from phonosolver.backend import Backend, Point, checked_solve
 from phonosolver.errors import PhonoError
 from phonosolver.progress import announce
 from phonosolver.support import Pair, Support
-
-Derivation = tuple[Form, Form]
-"""An underlying suffix, and a suffix that might be derived from it."""
 
 
 @cache
@@ -37,11 +36,17 @@ def paper_phonology(inventory: Inventory) -> Phonology:
 
 
 def learn_reference(
-    corpus: Corpus, backend: Backend, pmap: bool, seed: int, phonology: Phonology | None = None
+    corpus: Corpus,
+    backend: Backend,
+    pmap: bool,
+    seed: int,
+    phonology: Phonology | None = None,
+    reading: Reading | None = None,
 ) -> Analysis:
     """The paper's learner on a list of suffixed words."""
     if corpus.cells:
         raise PhonoError("the reference learner reads word lists only; use the joint learner")
+    reading = reading or Reading()
     inventory, forms = corpus.read(phonology.inventory if phonology else None)
     inventory = inventory.hosting([INSERTED, RHOTIC, *NASALS])
     given = phonology if phonology and phonology.constraints else paper_phonology(inventory)
@@ -50,22 +55,25 @@ def learn_reference(
     if not segmentation.signatures:
         raise corpus.no_shared_stems()
 
-    tests = alternation_tests(segmentation.signatures, phonology)
+    tests = alternation_tests(segmentation.signatures, phonology, reading)
     seeds = np.random.default_rng(seed).integers(2**63, size=len(tests) + 1).tolist()
     solve = partial(checked_solve, backend, orderings=phonology.orderings)
-    accepted, failures = [], {}
-    for n, (derivation, support) in enumerate(tests.items()):
+    passed: dict[Derivation, Support] = {}
+    failures: dict[tuple[Form, ...], dict[str, None]] = defaultdict(dict)
+    for n, (derivation, supports) in enumerate(tests.items()):
         announce("Testing pairs of suffixes", n, len(tests))
-        solution = solve(support, point=Point.MINIMAL, seed=seeds[n])
-        if solution.grammar is not None:
-            accepted.append(derivation)
-        else:
+        for support in supports:
+            solution = solve(support, point=Point.MINIMAL, seed=seeds[n])
+            if solution.grammar is not None:
+                passed[derivation] = support
+                break
             why = solution.conflict.reasons() if solution.conflict else solution.notes
-            failures[derivation] = tuple(why)
+            failures[tuple(sorted(derivation))] |= dict.fromkeys(why)
+    accepted = reading.accepted(list(passed))
 
     together = phonology.no_support
     for derivation in accepted:
-        together = together.plus(tests[derivation].differences, tests[derivation].pairs)
+        together = together.plus(passed[derivation].differences, passed[derivation].pairs)
     solution = solve(together, point=Point.TYPICAL, seed=seeds[-1])
 
     spell = inventory.spell
@@ -75,52 +83,59 @@ def learn_reference(
         for kept in dict.fromkeys(source.values())
     )
     rejected = tuple(
-        Rejection(
-            f"-{spell(a)} ~ -{spell(b)}", tuple(dict.fromkeys(failures[a, b] + failures[b, a]))
-        )
-        for a, b in failures
-        if a < b and (b, a) in failures
+        Rejection(f"-{spell(a)} ~ -{spell(b)}", tuple(reasons))
+        for (a, b), reasons in sorted(failures.items())
+        if (a, b) not in accepted and (b, a) not in accepted
     )
     words = tuple(_word(*w, segmentation, source, inventory) for w in zip(corpus.texts, forms))
     settings = learning_settings("reference", backend, pmap, seed)
+    settings |= {"test_stems": reading.stems, "directions": reading.directions}
     return Analysis(
         phonology, solution, together, words, affixes, settings, rejected, solution.notes
     )
 
 
 def alternation_tests(
-    signatures: dict[Form, list[Form]], phonology: Phonology
-) -> dict[Derivation, Support]:
-    """For suffixes one edit apart, the pairs that hold if either is derived from the other.
+    signatures: dict[Form, list[Form]], phonology: Phonology, reading: Reading
+) -> dict[Derivation, list[Support]]:
+    """For suffixes one edit apart, the pairs that hold if one is derived from the other.
 
-    The derived suffix must win after one stem of each kind in its signature.
+    The derivation is possible if weights exist for any one of its supports.
     """
     inventory = phonology.inventory
-    kinds = np.array([inventory.features[name] for name in ("syllabic", "sonorant", "voice")])
-    kind_of = dict(zip(inventory.symbols, map(tuple, kinds.T.tolist())))
-    tableaux: dict[Derivation, list[list[Candidate]]] = {}
+    vowels = dict(zip(inventory.symbols, inventory.vowels.tolist()))
+    winners: dict[Derivation, list[list[Candidate]]] = {}
     for source, derived, steps in _one_edit_apart([suffix for suffix in signatures if suffix]):
         if len(source) == len(derived) and any(
-            kind_of[a][0] != kind_of[b][0] for a, b in zip(source, derived)
+            vowels[a] != vowels[b] for a, b in zip(source, derived)
         ):
             continue  # a consonant does not alternate with a vowel
-        stems = {kind_of[stem[-1]]: stem for stem in reversed(signatures[derived])}.values()
-        winners = (
-            Candidate(Underlying((stem, source)), (*(Step(1, s) for s in stem), *steps))
-            for stem in stems
-        )
-        tableaux[source, derived] = [training_candidates(winner, inventory) for winner in winners]
-    every = [c for lists in tableaux.values() for candidates in lists for c in candidates]
-    marks, start = phonology.violations(every), 0
-    tests = dict.fromkeys(tableaux, phonology.no_support)
-    for derivation, lists in tableaux.items():
-        for winner, *losers in lists:
+        if reading.tests(source, derived, inventory):
+            winners[source, derived] = [
+                [
+                    Candidate(Underlying((stem, source)), (*(Step(1, s) for s in stem), *steps))
+                    for stem in stems
+                ]
+                for stems in reading.trials(signatures[derived], inventory)
+            ]
+    tableaux = {
+        winner: training_candidates(winner, inventory)
+        for trials in winners.values()
+        for trial in trials
+        for winner in trial
+    }
+    marks = phonology.violations([c for candidates in tableaux.values() for c in candidates])
+    own = dict(zip(tableaux, np.split(marks, np.cumsum(list(map(len, tableaux.values()))))))
+
+    def support(trial: list[Candidate]) -> Support:
+        found = phonology.no_support
+        for winner in trial:
             label = winner.input.spell(inventory), inventory.spell(winner.output)
-            pairs = [Pair(*label, inventory.spell(loser.output)) for loser in losers]
-            rows = marks[start + 1 : start + 1 + len(losers)] - marks[start]
-            tests[derivation] = tests[derivation].plus(rows, pairs)
-            start += 1 + len(losers)
-    return tests
+            pairs = [Pair(*label, inventory.spell(loser.output)) for loser in tableaux[winner][1:]]
+            found = found.plus(own[winner][1:] - own[winner][0], pairs)
+        return found
+
+    return {derivation: list(map(support, trials)) for derivation, trials in winners.items()}
 
 
 def _one_edit_apart(suffixes: Sequence[Form]) -> Iterator[tuple[Form, Form, list[Step]]]:
