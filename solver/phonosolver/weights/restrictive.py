@@ -1,8 +1,8 @@
 """Weights that let through as little as the data allow.
 
-Where a ranking fits, they imitate the one that Biased Constraint Demotion gives: each stratum
-weighs ten times the next, so a violation outweighs nine below it. No finite weights imitate a
-ranking on words of every length (Prince & Smolensky 2004).
+Where a ranking fits, they imitate the one that Biased Constraint Demotion gives. Each stratum is a
+power of ten, high enough that one violation outweighs nine of any constraint below, and two of all
+of them together. No finite weights imitate a ranking on words of every length.
 
 Elsewhere the linear program keeps faithfulness light, and the constraints that prefer no loser are
 stacked on top of its answer in the same way.
@@ -66,8 +66,9 @@ def _stacked(rows: Ints, strata: Sequence[Bools], weights: list[int]) -> list[in
     """Put strata, highest first, on top of `weights`, at powers of ten that their rows allow."""
     for stratum in reversed([stratum for stratum in strata if stratum.any()]):
         own = rows[(rows[:, stratum] > 0).any(axis=1)]
-        least, unit = max(_STEP * max(weights), 1 - int(margins(own, weights).min(initial=0))), 1
-        while unit < least:
+        needed = -int(margins(own, weights).min(initial=0))
+        unit = 1
+        while unit <= max((_STEP - 1) * max(weights), 2 * sum(weights), needed):
             unit *= _STEP
         weights = [unit if high else weight for weight, high in zip(weights, stratum)]
     return weights
