@@ -130,7 +130,10 @@ def test_a_problem_that_python_chokes_on_is_bad_input(call, more):
 @pytest.mark.parametrize(("name", "delimiter"), [("t.csv", ","), ("t.tsv", "\t")])
 def test_no_cell_of_a_filled_table_is_a_formula(call, name, delimiter):
     glosses = ["-2*3", "+5", "@home", "-", "-7"]
-    rows = [{"gloss": g, "sg": s, "pl": f"{s}i"} for g, s in zip(glosses, ["ka", "ta", "pa", "ma", "na"])]
+    rows = [
+        {"gloss": g, "sg": s, "pl": f"{s}i"}
+        for g, s in zip(glosses, ["ka", "ta", "pa", "ma", "na"])
+    ]
     phonolearn.save(phonolearn.fill(rows), name)
     written = [row[0] for row in csv.reader(folder()[name].splitlines(), delimiter=delimiter)]
     assert written[1:] == [" -2*3", " +5", " @home", "-", "-7"]

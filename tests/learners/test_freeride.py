@@ -66,6 +66,34 @@ def test_arabic():
     assert (phonolearn.to_json(analysis)["before"]["r_measure"], analysis.r_measure) == (7, 8)
 
 
+def test_a_word_that_needs_a_new_ranking_takes_the_ride_that_is_most_restrictive():
+    # Only this word shows that [t] stays between vowels, so none of its variants is derived at first.
+    problem = """
+        inventory = "t d a aː"
+        data = ["dadaː -> dada", "tata"]
+        constraints = ["*aː#", "*a#", "*VtV", "Ident(long)", "Ident(voice)", "Max(aː)", "Max(a)"]
+        orderings = ["Max(aː) > Max(a)"]
+        gen = { features = ["long", "voice"], delete = "V", insert = false }"""
+    analysis = freeride(parse_problem(problem))
+    assert (analysis.rides.contextual, analysis.rides.lexicon) == (True, (("tata", "tataː"),))
+    assert (
+        str(analysis.grammar) == "*aː# ≫ Max(aː) ≫ *a# ≫ Ident(voice), Max(a) ≫ *VtV ≫ Ident(long)"
+    )
+    assert (phonolearn.to_json(analysis)["before"]["r_measure"], analysis.r_measure) == (6, 8)
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        *(("arabic", 7, 8), ("choctaw", 5, 6), ("german", 1, 1), ("japanese", 5, 7)),
+        *(("japanese-printed", 4, 4), ("rotuman", 7, 8), ("sanskrit-prime", 4, 4)),
+    ],
+)
+def test_the_r_measures_of_the_examples(name, before, after):
+    saved = phonolearn.to_json(freeride(name))
+    assert (saved["before"]["r_measure"], saved["r_measure"]) == (before, after)
+
+
 def test_japanese():
     assert (
         str(freeride("japanese-printed").grammar) == "*VgV ≫ Id(Place) ≫ *ŋ ≫ *g ≫ Id(Nas)"
@@ -105,7 +133,7 @@ def test_a_ride_on_insertion():
 @example(["gain", "shared", "neutral", "harmless", "gain", "shared", "gain", "neutral"], 0)
 def test_the_pruned_search_does_as_well_as_the_literal_loop(kinds, seed):
     problem = many_maps(kinds, 4 * len(kinds), seed)
-    assert freeride(problem, contextual=False).r_measure >= list(literal_steps(problem))[-1]
+    assert freeride(problem, contextual=False).r_measure == list(literal_steps(problem))[-1]
 
 
 def test_learn_finds_coalescence_and_freeride_generalises_it():

@@ -89,6 +89,15 @@ def test_prefixes_and_suffixes_in_one_list():
     assert learn(words).words[0].morphs == ("mu", roots[0], "ile")
 
 
+def test_allomorphs_that_the_grammar_cannot_derive_are_split():
+    roots = sorted({"".join(stem) for stem in phonolearn.generate(0).stems})[:60]
+    words = [r + s for r in roots for s in ("el", "om", "ka" if r[-1] in "aeiou" else "ta")]
+    faithful = phonolearn.parse_problem('constraints = ["*Map([], [])", "Max", "Dep"]')
+    analysis = learn(words, phonology=faithful)
+    assert [affix.allomorphs for affix in analysis.affixes] == [("el",), ("ka",), ("om",), ("ta",)]
+    assert (analysis.exceptions, [r.hypothesis for r in analysis.rejected]) == ([], ["ta ~ ka"])
+
+
 def test_a_typo_is_set_aside_with_the_form_that_was_meant():
     language = phonolearn.generate(1)
     meant = max(language.words, key=len)

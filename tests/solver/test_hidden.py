@@ -40,3 +40,26 @@ def test_inconsistent_only_when_every_branch_fails(words):
         assert not some_choice_works(winners, clash)
         for error in clash if len(clash) > 1 else ():
             assert some_choice_works(winners, [other for other in clash if other != error])
+
+
+def test_a_conflict_that_does_not_name_a_datum_jumps_back_over_it():
+    # Datum 0 fails by its first structure only. Data 1 and 2 then clash, whatever it does.
+    structures = [[(0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)], [(1, 0, 0, 0)], [(0, 0, 1, 0)]]
+    losers = [(0, 1, 0, 0), (0, 0, 1, 0), (1, 0, 0, 0)]
+    errors = [Error(n, Pair(str(n), "w", "l"), structures[n][0], losers[n]) for n in range(3)]
+    tried = []
+
+    class Watched:
+        def solve(self, support, *more, **wishes):
+            tried.extend(support.differences[[p.input == "0" for p in support.pairs]].tolist())
+            return LinearProgram().solve(support, *more, **wishes)
+
+    learned = error_driven(
+        Watched(),
+        Support.of("ABCD"),
+        lambda _: [],
+        errors=errors,
+        structures=structures.__getitem__,
+    )
+    assert [pair.input for pair in learned.solution.conflict.pairs] == ["1", "2"]
+    assert set(map(tuple, tried)) == {(0, 0, 0, 0), (0, 1, -1, 0)}

@@ -65,3 +65,40 @@ def test_the_networkx_graph_has_a_node_for_each_condition():
     support = Support.of("ABCD", [[1, 0, 0, 0], [1, 2, -1, 0]])
     edges = RankingGraph(support, [Ordering("C", "D")]).graph.edges
     assert set(edges) == {("A", 1), ("B", 1), (1, "C"), ("C", "D")}
+
+
+@given(problems())
+def test_the_r_measure_counts_the_markedness_above_each_faithfulness_constraint(problem):
+    ranking, faithful = Demotion("bcd").solve(*problem).grammar, problem[0].faithfulness
+    assume(ranking)
+    level = {name: n for n, stratum in enumerate(ranking.strata) for name in stratum}
+    pairs = [(m, f) for m in level.keys() - faithful for f in faithful if level[m] < level[f]]
+    assert ranking.r_measure(faithful) == len(pairs)
+
+
+def test_bcd_places_the_smallest_set_that_frees_the_most_markedness():
+    names = ["F1", "F2", "F3", "F4", "M1", "M2", "M3"]
+    rows = [
+        [1, 0, 0, 0, -1, 0, 0],
+        [0, 1, 0, 0, 0, -1, 0],
+        [0, 0, 1, 0, 0, 1, -1],
+        [0, 0, 1, 1, -1, 0, 0],
+    ]
+    ranking = Demotion("bcd").solve(Support.of(names, rows, faithfulness=names[:4])).grammar
+    assert str(ranking) == "F2 ≫ M2 ≫ M3 ≫ F1, F3 ≫ M1 ≫ F4"
+
+
+def test_bcd_says_when_there_are_too_many_sets_to_compare():
+    # Nine of the eighteen are needed together, one from each of nine pairs.
+    names = [*(f"F{n}" for n in range(18)), "M"]
+    rows = np.column_stack([np.repeat(np.eye(9, dtype=int), 2, axis=1), -np.ones(9, int)])
+    solution = Demotion("bcd").solve(Support.of(names, rows, faithfulness=names[:-1]))
+    assert [len(stratum) for stratum in solution.grammar.strata] == [9, 1, 9]
+    assert "too many sets" in solution.notes[0]
+
+
+def test_lfcd_places_the_faithfulness_with_fewest_helpers():
+    names = ["F1", "F2", "F3", "M"]
+    violations = np.array([[0, 0, 0, 1], [1, 1, 0, 0], [0, 0, 0, 1], [0, 0, 1, 0], [0, 0, 0, 1], [0, 1, 1, 0], [0, 0, 0, 0], [1, 0, 0, 0]])  # fmt: skip
+    support = Support.of(names, violations[1::2] - violations[::2], faithfulness=names[:3])
+    assert Demotion(low_faithfulness(violations)).solve(support).grammar.strata[0] == ("F3",)
