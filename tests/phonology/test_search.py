@@ -155,3 +155,13 @@ def test_correspondences_cover_every_unbounded_one(case, data):
     assert set(found) <= set(same)
     kept = naive_marks(phonology, found)
     assert all(np.all(kept <= marks, axis=1).any() for marks in naive_marks(phonology, same))
+    if not phonology.sees_boundaries:
+        assert all(np.all(kept <= marks, axis=1).sum() == 1 for marks in kept)
+
+
+def test_sparing_a_new_segment_never_outweighs_a_constraint():
+    constraints = tuple(map(Constraint, ["*[-syllabic]", "Max"]))
+    phonology = Phonology(Inventory(("a", "t")), constraints, Gen(insert="")).hosting(["ʃ"])
+    weights = Weights({"*[-syllabic]": 1, "Max": 9})
+    (found,) = search.optima(phonology, weights, [Underlying((("ʃ",) * 4,))])
+    assert [candidate.output for candidate in found] == [("a",) * 4]

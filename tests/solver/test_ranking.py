@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 from hypothesis import assume, given
 
@@ -97,8 +99,90 @@ def test_bcd_says_when_there_are_too_many_sets_to_compare():
     assert "too many sets" in solution.notes[0]
 
 
-def test_lfcd_places_the_faithfulness_with_fewest_helpers():
-    names = ["F1", "F2", "F3", "M"]
-    violations = np.array([[0, 0, 0, 1], [1, 1, 0, 0], [0, 0, 0, 1], [0, 0, 1, 0], [0, 0, 0, 1], [0, 1, 1, 0], [0, 0, 0, 0], [1, 0, 0, 0]])  # fmt: skip
-    support = Support.of(names, violations[1::2] - violations[::2], faithfulness=names[:3])
-    assert Demotion(low_faithfulness(violations)).solve(support).grammar.strata[0] == ("F3",)
+def plain_demotion(rows, faithful, choose):
+    """Strata of columns. `choose` picks among the free, active faithfulness constraints."""
+    strata, unranked = [], list(range(len(rows[0])))
+    while unranked:
+        free = [c for c in unranked if all(row[c] >= 0 for row in rows)]
+        strata.append(
+            [c for c in free if c not in faithful] or choose(rows, unranked, free) or free
+        )
+        rows = [row for row in rows if not any(row[c] > 0 for c in strata[-1])]
+        unranked = [c for c in unranked if c not in strata[-1]]
+    return strata
+
+
+def ranked_rows(seed):
+    """Tableaux of two candidates that the columns' order fits, and some columns for faithfulness."""
+    random = np.random.default_rng(seed)
+    marks = np.array([sorted(pair) for pair in random.choice([0, 0, 1, 2], (5, 2, 6)).tolist()])
+    marks = marks[(marks[:, 0] != marks[:, 1]).any(axis=1)][:, :, random.permutation(6)]
+    faithful = np.flatnonzero(random.random(6) < 0.6).tolist()
+    rows = marks[:, 1] - marks[:, 0]
+    support = Support.of("012345", rows, faithfulness=list(map(str, faithful)))
+    return support, rows.tolist(), faithful, marks.reshape(-1, 6)
+
+
+def columns(ranking):
+    return [list(map(int, stratum)) for stratum in ranking.strata]
+
+
+def test_bcd_equals_its_plain_statement():
+    for support, rows, faithful, _ in map(ranked_rows, range(300)):
+
+        def choose(rows, unranked, free, faithful=faithful):
+            def freed(placed):
+                left = [row for row in rows if not any(row[c] > 0 for c in placed)]
+                more = [c for c in unranked if c not in (*faithful, *placed) and all(r[c] >= 0 for r in left)]  # fmt: skip
+                return len(more) + freed([*placed, *more]) if more else 0
+
+            active = [c for c in free if any(row[c] > 0 for row in rows)]
+            subsets = [
+                s for n in range(len(active)) for s in combinations(active, n + 1) if freed(s)
+            ]
+            return list(min(subsets, key=lambda s: (len(s), -freed(s)), default=active))
+
+        expected = plain_demotion(rows, faithful, choose)
+        assert columns(Demotion("bcd").solve(support).grammar) == expected
+
+
+def test_lfcd_equals_its_plain_statement():
+    for support, rows, faithful, marks in map(ranked_rows, range(300)):
+
+        def choose(rows, unranked, free, faithful=faithful, marks=marks):
+            def is_more_general(a, b):
+                return (
+                    a in faithful and min(extra := marks[:, a] - marks[:, b]) >= 0 and extra.any()
+                )
+
+            rows = [row for row in rows if min(row) < 0]
+            active = [c for c in free if any(row[c] > 0 for row in rows)]
+            helpers = {
+                c: min(
+                    sum(n > 0 and not is_more_general(other, c) for other, n in enumerate(row))
+                    for row in rows
+                    if row[c] > 0
+                )
+                for c in active
+                if not any(is_more_general(c, other) for other in active)
+            }
+            return [c for c in helpers if helpers[c] == min(helpers.values())]
+
+        ranking = Demotion(low_faithfulness(marks)).solve(support).grammar
+        assert columns(ranking) == plain_demotion(rows, faithful, choose)
+
+
+def test_one_hopeless_pair_is_the_whole_conflict():
+    conflict = RankingGraph(Support.of("AB", [[1, -1], [0, -1], [-1, 0]])).conflict()
+    assert [pair.input for pair in conflict.pairs] == ["2"]
+
+
+def test_a_fixed_ranking_binds_lfcd_too():
+    support = Support.of(
+        ["M", "Max", "MaxV", "Dep"], [[-1, 1, 0, 0]], faithfulness=["Max", "MaxV", "Dep"]
+    )
+    bias = low_faithfulness(np.array([[1, 0, 0, 0], [0, 1, 0, 0]]))
+    assert (
+        str(Demotion(bias).solve(support, [Ordering("MaxV", "Max")]).grammar)
+        == "MaxV ≫ Max ≫ M ≫ Dep"
+    )
