@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 import click
 import numpy as np
+from matplotlib.figure import Figure
 
 import phonolearn
 from phonolearn.cli.progress import showing_progress
+from phonolearn.formats.writing import check_output
 from phonolearn.simulation.sweeps import sweep
 from phonosolver import Ordering, Solution, Status, Support, get_backend
 from tables import print_table
@@ -74,8 +76,6 @@ def summary(found: list[list[Outcome]]) -> tuple[int, str, int, int, int, float,
 
 
 def plot(curves: dict[str, dict[int, tuple]], path: str) -> None:
-    from matplotlib.figure import Figure
-
     figure = Figure(figsize=(9, 3.4), layout="constrained")
     shares, times = figure.subplots(1, 2)
     for (family, rows), style in zip(curves.items(), ("-", "--")):
@@ -99,6 +99,10 @@ def plot(curves: dict[str, dict[int, tuple]], path: str) -> None:
 @click.option("--workers", default=-1, help="[default: every core]")
 @click.option("--plot", "path", default="backends.png", show_default=True)
 def main(languages: int, repeats: int, workers: int, path: str) -> None:
+    try:
+        check_output(path)
+    except phonolearn.PhonoError as error:
+        raise click.BadParameter(str(error), param_hint="--plot") from None
     with showing_progress():
         rows = [
             (f"reference learner, bias {bias}", *summary(sweep(language, tasks, workers)))

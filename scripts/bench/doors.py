@@ -18,7 +18,7 @@ def command(*arguments: object) -> tuple[float, int]:
     # A child's peak counts its parent's memory at the fork, so a small launcher stands between.
     launcher = (
         "import resource, subprocess as s, sys, time; t = time.perf_counter();"
-        "s.run(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL, check=True);"
+        "assert s.run(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL).returncode in (0, 1);"
         "print(time.perf_counter() - t, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
     seconds, peak = subprocess.check_output([sys.executable, "-c", launcher, *line]).split()

@@ -21,16 +21,33 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return min(times)
 
 
-def random_tableaux(inputs: int, candidates: int, constraints: int, seed: int) -> Tableaux:
-    """Random violations, with the winners of the ranking that the columns are in."""
-    marks = np.random.default_rng(seed).integers(0, 3, (inputs, candidates, constraints))
-    winners = [min(range(candidates), key=tableau.tolist().__getitem__) for tableau in marks]
+def random_tableaux(
+    inputs: int,
+    candidates: int,
+    constraints: int,
+    seed: int,
+    theory: str = "ot",
+    density: float = 0,
+) -> Tableaux:
+    """Random violations, with the winners of a random ranking or of random weights.
+
+    A `density` is the share of cells with a mark. Otherwise 0, 1 and 2 are equally likely.
+    """
+    chance, shape = np.random.default_rng(seed), (inputs, candidates, constraints)
+    marks = chance.integers(1, 3, shape) * (chance.random(shape) < (density or 2 / 3))
+    if theory == "ot":
+        ranked = marks[:, :, chance.permutation(constraints)].tolist()
+        winners = np.array([tableau.index(min(tableau)) for tableau in ranked])
+    else:
+        winners = (marks @ chance.uniform(1, 10, constraints)).argmin(axis=1)
+    wins = np.arange(candidates) == winners[:, None]
+    marks[(marks == marks[wins][:, None]).all(axis=2) & ~wins, 0] += 1  # no loser may tie
     return Tableaux(
         tuple(f"C{n}" for n in range(constraints)),
         tuple(f"in{n}" for n in range(inputs)),
         np.arange(inputs + 1) * candidates,
         tuple(f"out{n}" for n in range(candidates)) * inputs,
-        (np.arange(candidates) == np.array(winners)[:, None]).ravel().astype(float),
+        wins.ravel().astype(float),
         marks.reshape(-1, constraints),
     )
 

@@ -5,12 +5,13 @@ import random
 import tracemalloc
 from collections.abc import Iterator
 from importlib.util import find_spec
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.optimize import linprog
+from scipy.sparse import csr_array
 
 import phonolearn as pl
 from bench import inputs, plain, rides
@@ -154,6 +155,42 @@ def large_tableaux(seed: int, data: Path | None) -> Rows:
             )
 
 
+def many_constraints(seed: int, data: Path | None) -> Rows:
+    """The worst of sparse, middling and dense marks, with winners by weights and by a ranking."""
+    for size in (40, 100, 300, 1000):
+        solves, processes = [], {"weigh": [], "rank": []}
+        for theory, density in product(("hg", "ot"), (4 / size, 0.2, 0)):
+            tableaux = inputs.random_tableaux(300, 10, size, seed, theory, density)
+            support = tableaux.support
+            program = np.ones(size), csr_array(-support.differences), -np.ones(len(support))
+            ours = seconds(lambda t=tableaux: pl.weigh(t), 2)
+            theirs = seconds(lambda p=program: linprog(*p, bounds=(1, None)), 2)
+            solves.append((ours / theirs, ours, theirs))
+            with TemporaryDirectory() as folder:
+                (path,) = pl.save(tableaux, Path(folder, "t.txt"))
+                for name, times in processes.items():
+                    times.append(command(name, path)[0])
+        _, ours, theirs = max(solves)
+        yield versus(f"Exact least weights, {size:,} constraints", ours, "HiGHS, inexact", theirs)
+        for name, times in processes.items():
+            yield versus(f"`{name}` on those, the whole process", max(times))
+
+
+def predictions(seed: int, data: Path | None) -> Rows:
+    language, chance = pl.generate(seed), random.Random(seed)
+    stems = pl.generate(seed + 1, stems=1000).stems
+    forms = ["-".join(map("".join, (stem, chance.choice(language.affixes)))) for stem in stems]
+    for name, analysis in (
+        ("a learned grammar", pl.learn(language.words)),
+        ("the `voicing` example", pl.fit("voicing")),
+        ("the same as a ranking", pl.fit("voicing", backend="bcd")),
+    ):
+        with TemporaryDirectory() as folder:
+            (path,) = pl.save(analysis, Path(folder, "a.json"))
+            job = f"`predict`, 1,000 inputs with alternatives: {name}"
+            yield versus(job, command("predict", path, *forms)[0])
+
+
 def gold_cuts(path: Path) -> dict[str, int]:
     """Each word's stem length, from a gold file of cut forms, or of stems with regular flags."""
     tables = (path.with_name(path.name.replace(".gold", "")), path)
@@ -192,5 +229,7 @@ COMPARISONS = {
     "rides": free_rides,
     "typology": typology,
     "tableaux": large_tableaux,
+    "constraints": many_constraints,
+    "predictions": predictions,
     "segmentation": segmentation,
 }
