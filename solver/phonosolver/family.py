@@ -65,14 +65,16 @@ class Family(ABC):
     def _passes(self, grammar: Grammar) -> bool:
         self.trials += 1
         if errors := self._errors(grammar) if self._errors else ():
-            self._narrow(np.array([np.subtract(error.loser, error.winner) for error in errors]))
+            rows = np.array([np.subtract(error.loser, error.winner) for error in errors])
+            assert not grammar.prefers_winner(self._names, rows).all(), "these are no errors"
+            self._narrow(rows)
         else:
             self._admit(grammar)
         return not errors
 
     def _narrow(self, rows: Ints) -> None:
         """Take more pairs in hand."""
-        rows = np.vstack([self._rows, rows[(rows < 0).any(axis=1)]])
+        rows = np.vstack([self._rows, rows[(rows < 0).any(axis=1) | ~rows.any(axis=1)]])
         self._rows = rows[unbounded(rows)]
 
     def _admit(self, grammar: Grammar) -> None:
@@ -117,6 +119,7 @@ class Rankings(Family):
     def _narrow(self, rows: Ints) -> None:
         super()._narrow(rows)
         self._graph = RankingGraph(Support.of(self._names, self._rows))
+        self._is_empty = not (self._rows.any(axis=1).all() and self._graph.is_consistent())
 
     def _admit(self, grammar: Grammar) -> None:
         assert isinstance(grammar, Ranking)
@@ -138,7 +141,8 @@ class Rankings(Family):
         return True if shown.any() else None
 
     def _suggest(self, rows: Ints) -> Grammar | None:
-        graph = RankingGraph(Support.of(self._names, np.vstack([self._rows, rows])))
+        rows = np.vstack([self._rows, rows])
+        graph = RankingGraph(Support.of(self._names, rows))
         fits = (rows > 0).any(axis=1).all() and graph.is_consistent()
         return demote(graph).grammar if fits else None
 
@@ -146,7 +150,7 @@ class Rankings(Family):
         winners, losers = (
             [c for c, n in zip(self._names, side) if n] for side in (row > 0, row < 0)
         )
-        if not self._graph.is_consistent() or set(winners) <= set(self._graph.held_below(losers)):
+        if self._is_empty or set(winners) <= set(self._graph.held_below(losers)):
             return None
         return demote(self._graph, lowest(*losers)).grammar
 

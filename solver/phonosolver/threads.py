@@ -9,7 +9,8 @@ from threading import Lock
 
 from threadpoolctl import ThreadpoolController
 
-_lock, _limits, _users = Lock(), ExitStack(), [0]
+_lock, _limits = Lock(), ExitStack()
+_blocks = 0
 
 
 @lru_cache(maxsize=1)
@@ -20,15 +21,16 @@ def _controller(modules: int) -> ThreadpoolController:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Limit BLAS until the last such block ends, unless the user has set its threads."""
+    """Limit BLAS until the last such block ends, unless OPENBLAS_NUM_THREADS is set."""
+    global _blocks
     with _lock:
-        if not _users[0] and "OPENBLAS_NUM_THREADS" not in os.environ:
+        if not _blocks and "OPENBLAS_NUM_THREADS" not in os.environ:
             _limits.enter_context(_controller(len(sys.modules)).limit(limits=1, user_api="blas"))
-        _users[0] += 1
+        _blocks += 1
     try:
         yield
     finally:
         with _lock:
-            _users[0] -= 1
-            if not _users[0]:
+            _blocks -= 1
+            if not _blocks:
                 _limits.close()

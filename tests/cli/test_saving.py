@@ -49,7 +49,7 @@ def test_no_file_that_was_read_is_replaced(call, line):
 
 def test_an_input_is_not_replaced_as_a_side_file(call):
     write(t_txt=TABLEAUX, u_txt="old", u_apriori_txt="A > Keep")
-    refused(call, "save t.txt u.txt --apriori u_apriori.txt", "is an input")
+    refused(call, "save t.txt u.txt --apriori u_apriori.txt", "u_apriori.txt")
 
 
 def test_the_side_file_of_another_file_is_left_alone(call):
@@ -67,8 +67,20 @@ def test_orderings_go_with_the_tableaux_that_had_them(call):
     write(t_txt=TABLEAUX, order_txt="A > Keep")
     call("save t.txt u.txt --apriori order.txt")
     assert "u_apriori.txt" in folder()
-    call("save t.txt u.txt")
+    assert "Deleted u_apriori.txt" in call("save t.txt u.txt")[2]
     assert folder().keys() == {"t.txt", "order.txt", "u.txt"}
+
+
+def test_orderings_that_the_user_wrote_are_left_alone(call):
+    write(t_txt=TABLEAUX, u_txt=TABLEAUX, u_apriori_txt="Keep > A", order_txt="A > Keep")
+    assert call("save t.txt u.txt")[0] == 0 and folder()["u_apriori.txt"] == "Keep > A"
+    refused(call, "save t.txt u.txt --apriori order.txt", "needs its own u_apriori.txt")
+
+
+def test_fill_saves_its_table_but_not_over_the_input(call):
+    write(t_csv="sg,pl\nka,kani\nta,tani\npa,\n")
+    refused(call, "fill t.csv -o t.csv", "is an input")
+    assert call("fill t.csv -o u.csv")[0] == 0 and folder()["u.csv"].endswith("pa,pani\n")
 
 
 def test_a_read_only_file_is_not_replaced(call):

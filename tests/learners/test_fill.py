@@ -49,3 +49,11 @@ def test_a_stem_may_end_in_an_inserted_consonant():
     filled = phonolearn.fill(table("a b c", f"{rows} pen/peni/penpa /kisiti/"))
     forms = {filled.forms[6, "c"], *filled.open[6, "c"].alternatives}
     assert forms == {"kisipa", "kisitpa"}
+
+
+def test_a_tie_is_open():
+    text = 'constraints = ["*CC", "Max", "Dep"]\ngen = {change = false, insert = "V"}'
+    rows = table("sg pl", "ta/tat mi/mit ma/mat ti/tit tam/")
+    filled = phonolearn.fill(rows, phonology=phonolearn.parse_problem(text))
+    assert "tie" in filled.open[4, "pl"].reason
+    assert {filled.forms[4, "pl"], *filled.open[4, "pl"].alternatives} >= {"tamat", "tamit"}

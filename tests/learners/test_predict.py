@@ -6,6 +6,7 @@ import pytest
 
 import phonolearn
 from phonolearn import fit, parse_problem
+from phonolearn.phonology import contenders
 
 CODAS = """
 inventory = "k ɡ i"
@@ -52,6 +53,10 @@ def test_a_new_segment_undergoes_a_process_and_keeps_the_rest():
     assert harmony().predict("ev-laːr") == "evleːr"
 
 
+def test_a_learned_harmony_does_not_tire():
+    assert harmony().predict("ev-lar-lar-lar-lar") == "evlerlerlerler"
+
+
 def test_every_tied_output_has_a_hand_and_no_fatal_mark():
     text = 'inventory = "k i"\ndata = ["ki"]\nconstraints = ["*#V", "Max", "Dep", "*VV"]\ngen = {change = false}'
     lines = str(phonolearn.report(fit(parse_problem(text), backend="bcd"), "iki")).splitlines()
@@ -96,3 +101,51 @@ def test_an_edit_is_not_hidden_by_the_exact_weights(tmp_path):
     analysis = fit("german", backend=Thirds())
     loaded = edited(analysis, tmp_path, "weights", lambda weights: weights | {"Id(voice)": 7})
     assert dict(loaded.grammar) == dict(analysis.grammar) | {"Id(voice)": 7}
+
+
+def test_other_grammars_derive_the_words_by_the_same_correspondences():
+    problem = """
+        inventory = "t d a"
+        data = ["da-da -> ddad", "a-t -> dat", "d-t -> dat"]
+        constraints = [
+            "*VV", "*V#", "*+C", "Max(C)", "Max in root", "Max at final", "Contiguity", "Max", "Dep",
+            "Ident(voice)", "Ident(syllabic)",
+        ]
+        gen = { insertions = 1, insert = "a" }"""
+    analysis = fit(parse_problem(problem))
+    first, second = phonolearn.predict(analysis, "aa", "dt-d")
+    assert first.alternatives == second.alternatives == analysis.predict("dt-d").alternatives == []
+
+
+def test_a_word_wins_under_every_total_order_and_not_just_every_pooled_one():
+    problem = """
+        inventory = "t d a"
+        data = ["aatt -> aat", "a-t -> at"]
+        constraints = [
+            "*CC", "*#V", "*V#", "Max at initial", "Contiguity", "Uniformity", "Max", "Dep",
+            "Ident(voice)", "Ident(syllabic)",
+        ]
+        gen = { insertions = 1, change = false, insert = "a" }"""
+    prediction = fit(parse_problem(problem), backend="bcd").predict("aatt")
+    assert (prediction, prediction.ties) == ("aat", ())
+
+
+@pytest.mark.parametrize("backend", ["lp", "bcd"])
+def test_constraints_that_were_edited_so_that_no_grammar_fits(backend, tmp_path):
+    def merge(phonology):
+        for constraint in phonology["constraints"]:
+            if constraint["name"] in ("Dep(a)", "Dep(e)"):
+                constraint["definition"] = "Dep(V)"
+        return phonology
+
+    prediction = edited(fit("voicing", backend=backend), tmp_path, "phonology", merge).predict(
+        "ak-t"
+    )
+    assert "no longer derives" in prediction.reason
+
+
+def test_a_word_that_is_too_long_to_check_is_open(monkeypatch):
+    analysis = fit("voicing")
+    assert not analysis.predict("apak-z").open
+    monkeypatch.setattr(contenders, "MOST_WORK", 10)
+    assert "too long to check" in analysis.predict("apak-z").reason

@@ -66,20 +66,22 @@ def test_harmony_does_not_tire_in_a_long_word():
         (["las", "laza", "va"], "*[-son +voice]#", ["voice"], "lav", "laf"),
         (["an -> ãn", "ti"], "*[+syl -nasal]n", ["nasal"], "tin", "tĩn"),
         (["a-ba -> aβa", "ɡa"], "*V[-cont]V", ["cont", "delrel"], "aɡa", "aɣa"),
+        (["an-pa -> ampa", "anta", "ka"], "Agree(place) [+nasal] C", ["place"], "an-ka", "aŋka"),
+        (["et-a -> ete", "ota"], "Agree(front) on V", ["front", "back", "low"], "et-o", "etø"),
     ],
 )
 def test_a_change_extends_to_a_segment_whose_counterpart_no_word_has(
     data, ban, features, new, expected, backend
 ):
-    ident = f"Ident({features[0]})"
-    text = f"data = {data}\nconstraints = {[ban, ident]}\n"
+    faithfulness = [f"Ident({features[0]}){where}" for where in ("", " / _ V", " at initial")]
+    text = f"data = {data}\nconstraints = {[ban, *faithfulness]}\n"
     text += f"gen = {{ features = {features}, delete = false, insert = false }}"
     prediction = fit(parse_problem(text), backend=backend).predict(new)
     assert prediction == normalize("NFC", expected)
 
 
 def test_an_inventory_that_is_listed_stays_as_it_is():
-    text = 'data = ["az -> as", "aza", "va"]\nconstraints = ["*z#", "Ident(voice)"]\n'
+    text = 'data = ["az -> as", "aza", "va"]\nconstraints = ["*[-son +voice]#", "Ident(voice)"]\n'
     text += 'gen = { features = ["voice"], delete = false, insert = false }'
     assert "f" in fit(parse_problem(text)).phonology.inventory.symbols
     assert (
@@ -88,6 +90,15 @@ def test_an_inventory_that_is_listed_stays_as_it_is():
 
 
 def test_counterparts_are_left_out_if_no_grammar_can_keep_them_out():
-    text = 'data = ["az -> as", "aza", "va"]\nconstraints = ["*z#", "Ident(voice) of {z s}"]\n'
+    text = 'data = ["az -> as", "aza", "va"]\nconstraints = ["*[-son +voice]#", "Ident(voice) of {z s}"]\n'
     text += 'gen = { features = ["voice"], delete = false, insert = false }'
     assert fit(parse_problem(text)).status == "solved"
+
+
+def test_counterparts_that_nothing_chooses_between_are_a_tie():
+    text = 'data = ["aba -> aβa", "da"]\nconstraints = ["*V[-cont]V", "Ident(cont)"]\n'
+    text += (
+        'gen = { features = ["cont", "delrel", "strid", "distr"], delete = false, insert = false }'
+    )
+    prediction = fit(parse_problem(text)).predict("ada")
+    assert {prediction, *prediction.ties} == {"aza", "aða"} and prediction.open

@@ -115,3 +115,15 @@ def test_maxent_shares_a_weight_equally_between_twin_constraints():
     assert found.weights == pytest.approx(
         {"A": log(3) / 2 + 0.25, "B": log(3) / 2 - 0.25}, abs=1e-3
     )
+
+
+def test_maxent_keeps_to_hard_orderings_where_the_counts_are_very_uneven():
+    for seed in range(150):
+        random = np.random.default_rng(seed)
+        counts = random.choice([0, 1e3, 1e5], 9) + np.eye(9)[0]
+        rows = [(n // 3, n, counts[n], random.choice([0, 1, 2, 5], 7)) for n in range(9)]
+        pairs = [sorted(random.choice(list("ABCDEFG"), 2, replace=False)) for _ in range(8)]
+        found = phonolearn.weigh(
+            table(rows, "ABCDEFG"), maxent=True, orderings=map(" > ".join, pairs)
+        )
+        assert found.converged and all(found.weights[a] > found.weights[b] - 1e-6 for a, b in pairs)

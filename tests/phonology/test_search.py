@@ -27,7 +27,7 @@ DEFINITIONS = [
     *("Ident(voice) in root", "Ident(high) of V in affix", "Ident(voice) / _ V", "*Map(C, V)"),
     *("Max", "Max(V)", "Max at final", "Max in root at initial", "Max / + _"),
     *("Dep", "Dep(C)", "Dep in root", "Dep / C _ #", "Dep at initial"),
-    *("Uniformity", "Uniformity in root", "Contiguity", "Contiguity in root"),
+    *("Uniformity", "Uniformity in root", "Uniformity(V)", "Contiguity", "Contiguity in root"),
 ]
 
 
@@ -161,7 +161,7 @@ def test_correspondences_cover_every_unbounded_one(case, data):
 
 def test_sparing_a_new_segment_never_outweighs_a_constraint():
     constraints = tuple(map(Constraint, ["*[-syllabic]", "Max"]))
-    phonology = Phonology(Inventory(("a", "t")), constraints, Gen(insert="")).hosting(["ʃ"])
+    phonology = Phonology(Inventory(("a", "t")).hosting(["ʃ"]), constraints, Gen(insert=""))
     weights = Weights({"*[-syllabic]": 1, "Max": 9})
     (found,) = search.optima(phonology, weights, [Underlying((("ʃ",) * 4,))])
     assert [candidate.output for candidate in found] == [("a",) * 4]

@@ -8,6 +8,7 @@ import pytest
 
 import phonolearn
 from phonolearn.reports.drawing import hasse_diagram
+from phonolearn.reports.grammars import number
 
 NAMES = [
     "<script>alert(1)</script>",
@@ -76,3 +77,12 @@ def test_a_disjunction_is_drawn_between_its_winners_and_its_loser():
 
 def test_results_draw_themselves_in_jupyter():
     assert "<svg" in phonolearn.fit("german")._repr_html_()
+
+
+def test_a_huge_weight_keeps_its_digits():
+    assert [number(n) for n in (10**25 + 1, -0.0001, 2.5, -1 / 3)] == [
+        f"{10**25 + 1}",
+        "0",
+        "2.5",
+        "-0.333",
+    ]

@@ -104,7 +104,15 @@ def deliver(
 def _save(result: Any, path: str, along_with: Sequence[str]) -> list[str]:
     """Save a result, with a remark for each side file."""
     from phonolearn.api.saving import save
+    from phonolearn.formats.files import is_file
     from phonolearn.formats.tableaux import APRIORI
 
+    matrix = Path(path).with_name(Path(path).stem + APRIORI)
+    had_matrix = is_file(matrix)
     _, *beside = save(result, path, along_with=along_with)
-    return [f"Also wrote {p}{': give it to --apriori' * p.name.endswith(APRIORI)}." for p in beside]
+    remarks = [
+        f"Also wrote {side}{': give it to --apriori' * (side == matrix)}." for side in beside
+    ]
+    if had_matrix and not is_file(matrix):
+        remarks.append(f"Deleted {matrix}, which held the fixed rankings of the old {path}.")
+    return remarks

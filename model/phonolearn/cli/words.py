@@ -79,7 +79,15 @@ def learn(
 @click.command()
 @click.argument("table")
 @LEARNING
-def fill(table: str, as_json: bool, reports: Any, **options: Any) -> int:
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    metavar="FILE",
+    help="Save the table: .tsv, .csv or .json.",
+)
+def fill(table: str, as_json: bool, reports: Any, outputs: Any, **options: Any) -> int:
     """Print a paradigm table as TSV with its gaps filled.
 
     Cells that the data leave open are marked ? in a terminal, and are otherwise listed on
@@ -99,6 +107,8 @@ def fill(table: str, as_json: bool, reports: Any, **options: Any) -> int:
         lambda: phonolearn.fill(_read(table, options), **options),
         as_json=as_json,
         reports=reports,
+        outputs=outputs,
+        kind="a filled table",
         show=(lambda filled: format_grid(filled.rows)) if piped else None,
         notes=notes,
     )

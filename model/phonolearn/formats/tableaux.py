@@ -104,16 +104,19 @@ def tableau_files(tableaux: Tableaux, path: Path, along_with: Sequence[FileName]
     unless that is being saved `along_with` this one.
     """
     sides: Files = {}
+    matrix = path.with_name(f"{path.stem}{APRIORI}")
     if is_praat := path.suffix.lower() == ".otgrammar":
         text = praat.format_grammar(tableaux)
         sides[path.with_suffix(".PairDistribution")] = praat.format_distribution(tableaux)
     else:
-        text, matrix = otsoft.format_otsoft(tableaux), path.with_name(f"{path.stem}{APRIORI}")
+        text = otsoft.format_otsoft(tableaux)
         if tableaux.orderings:
             sides[matrix] = otsoft.format_apriori(tableaux)
-        elif is_file(matrix) and is_file(path):
-            sides[matrix] = None
     with guarding(()):  # what is only looked at here is no input
+        if not is_praat and is_file(matrix) and _is_matrix_of(matrix, path):
+            sides.setdefault(matrix, None)
+        elif matrix in sides and is_file(matrix) and not _holds(matrix, sides[matrix] or ""):
+            raise PhonoError(f"{path} needs its own {matrix}, but that exists; choose another name")
         if not _is_classified(tableaux, path):
             kinds = ([name, "MF"[name in tableaux.faithfulness]] for name in tableaux.constraints)
             sides[path.with_suffix(".constraints")] = format_grid(kinds)
@@ -141,13 +144,20 @@ def _is_classified(tableaux: Tableaux, path: Path) -> bool:
         return False
 
 
+def _is_matrix_of(matrix: Path, path: Path) -> bool:
+    """Whether a file is just what saving the tableaux at `path` with some orderings would write."""
+    with suppress(PhonoError):
+        return _holds(matrix, otsoft.format_apriori(read_tableaux(path, apriori=matrix)))
+    return False
+
+
 def _holds(path: Path, text: str) -> bool:
     return is_file(path) and read_bytes(path).splitlines() == text.encode().splitlines()
 
 
 def _namesakes(path: Path, along_with: Sequence[FileName]) -> Iterator[Path]:
     """The files that differ from `path` only in their ending, and are not being replaced."""
-    for other in sorted(path.parent.glob(f"{glob.escape(path.stem)}.*")):
+    for other in sorted(path.parent.glob(f"{glob.escape(path.stem)}*")):
         replaced = any(is_same_file(other, name) for name in (path, *along_with))
         if other.stem == path.stem and is_file(other) and not replaced:
             yield other

@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property, partial
 
 from phonolearn.learners.analysis import Analysis
+from phonolearn.learners.checks import failures
 from phonolearn.learners.contests import Contest, contest_of, grammar_of
 from phonolearn.phonology.candidates import Underlying
 from phonolearn.phonology.contenders import Contenders
@@ -20,7 +21,6 @@ from phonosolver.grammar import Ranking
 from phonosolver.threads import one_thread
 
 MOST_ALTERNATIVES = 30
-ANOTHER_GRAMMAR = "another grammar fits the data too"
 _WORDS_TO_PRUNE_BY = 80
 _WORK_TO_LIST, _WORK_TO_SETTLE = 5_000, 30_000
 """Where a thorough search stops: if it has found an alternative, and if it has not."""
@@ -44,6 +44,12 @@ class Fitting:
         sample = self._contest.sampled(_WORDS_TO_PRUNE_BY)
         return self.all_words if sample is self._contest else self._family(sample)
 
+    @cached_property
+    def exist(self) -> bool:
+        """Whether there are any. An edited file may have none."""
+        no_rows = self.analysis.support.differences[:0]
+        return not failures(self.analysis) or self.all_words.witness(no_rows) is not None
+
     def _family(self, contest: Contest) -> Family:
         kind = Rankings if isinstance(self.analysis.grammar, Ranking) else Weightings
         return kind(self.analysis.support, self.analysis.phonology.orderings, contest.errors)
@@ -52,8 +58,8 @@ class Fitting:
 class Alternatives:
     """The search for the other outputs of some inputs, over a phonology that hosts them.
 
-    A `thorough` search reaches as far as a fixed amount of work allows. Any other reaches one
-    step, where there are too few prefixes for new proofs against them to pay.
+    A `thorough` search proves which prefixes can be dropped. Within a short reach that does not
+    pay, and only the proofs in hand are used.
     """
 
     def __init__(
@@ -68,13 +74,18 @@ class Alternatives:
 
     @one_thread()
     def besides(self, n: int, known: Collection[Form]) -> Possible:
-        """The outputs for input `n`, other than the `known` ones."""
-        if not self._thorough:
-            return self._outputs(n, self._searches[n](1), known)
+        """The outputs for input `n`, other than the `known` ones, as far as fixed work allows."""
+        if not self._fitting.exist:
+            return Possible({}, "")
         possible = self._outputs(n, found := farthest(self._searches[n], _WORK_TO_LIST), known)
-        if possible.outputs or found.complete or found.work >= _WORK_TO_SETTLE:
+        if possible.outputs or found.complete or found.short or found.work >= _WORK_TO_SETTLE:
             return possible
         return self._outputs(n, farthest(self._searches[n], _WORK_TO_SETTLE), known)
+
+    @one_thread()
+    def within(self, reach: int, n: int, known: Collection[Form]) -> Possible:
+        """The same, but no further than a fixed reach."""
+        return self._outputs(n, farthest(self._searches[n], 0, [reach]), known)
 
     def _outputs(self, n: int, found: Contenders, known: Collection[Form]) -> Possible:
         self.work += found.work

@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Protocol
 
 from phonolearn.learners.analysis import Analysis
-from phonolearn.learners.fit import Fitter
+from phonolearn.learners.fit import Fitter, unfaithful_parses
 from phonolearn.learners.reference.gen import prediction_candidates
 from phonolearn.phonology import search
 from phonolearn.phonology.candidates import Candidate, Underlying, split_morphemes
 from phonolearn.phonology.contenders import Contenders, Search
+from phonolearn.phonology.counterparts import hosting
 from phonolearn.phonology.problem import Datum
 from phonolearn.phonology.system import Phonology
 from phonosolver.arrays import Ints, margins, unbounded
@@ -66,12 +67,12 @@ def grammar_of(analysis: Analysis) -> Grammar:
 def by_host(analysis: Analysis, inputs: Sequence[str]) -> dict[Phonology, list[str]]:
     """The distinct inputs, under the phonology that has their new segments and no others."""
     hosts: dict[frozenset[str], Phonology] = {}
-    texts = defaultdict(list)
+    texts, parses = defaultdict(list), cache(lambda: unfaithful_parses(analysis))
     for text in dict.fromkeys(inputs):
         with located(f"input '{text}'"):
             new = frozenset(analysis.phonology.inventory.lacking(split_morphemes(text)[0]))
             if new not in hosts:
-                hosts[new] = analysis.phonology.hosting(sorted(new))
+                hosts[new] = hosting(analysis.phonology, sorted(new), parses() if new else ())
         texts[hosts[new]].append(text)
     return texts
 
@@ -119,7 +120,7 @@ class FullGen:
         fitter = self._fitter()
         parses = zip(fitter.data, fitter.parses(self._analysis.grammar))
         known = {datum: parse for datum, parse in parses if parse.output == datum.output}
-        return Fitter(fitter.phonology, fitter.data, known)
+        return Fitter(fitter.phonology, fitter.data, known, strict=True)
 
 
 class ShortList:

@@ -5,18 +5,21 @@ from functools import cached_property
 from typing import NamedTuple
 
 from phonolearn.display import Displayed
-from phonolearn.learners.alternatives import ANOTHER_GRAMMAR, Alternatives, Fitting
+from phonolearn.learners.alternatives import Alternatives, Fitting
 from phonolearn.learners.analogy import Analogy
 from phonolearn.learners.analysis import Analysis
+from phonolearn.learners.contests import grammar_of
 from phonolearn.learners.corpus import DEFECTIVE, Corpus
 from phonolearn.learners.listed import some_of
 from phonolearn.learners.paradigms import Gap, Paradigms
+from phonolearn.phonology import search
 from phonolearn.phonology.inventory import Form
+from phonolearn.phonology.possible import ANOTHER_GRAMMAR, TIE
 from phonosolver.backend import Status
 from phonosolver.progress import announce
 
-_WORK_ON_OTHER_GRAMMARS = 2_000_000
-"""The search for other grammars stops after about so many prefixes weighed: some seconds."""
+_WORK_BY_REACH = {1: 1_500_000, 2: 500_000}
+"""Cells are checked one change away and then two, until so many prefixes have been weighed."""
 _ARCS_A_PREFIX = 100
 """Testing a grammar on so many arcs of one word takes about as long as weighing a prefix."""
 
@@ -95,9 +98,8 @@ class Filled(Displayed):
                 doubts[gap] = Doubt(reason, tuple(map(spell, others)))
         if not (gaps := [gap for gap in self._likely if gap not in doubts]):
             return dict(sorted(doubts.items())), 0
-        found, unchecked = self._other_grammars(gaps)
-        doubts |= {gap: Doubt(ANOTHER_GRAMMAR, tuple(map(spell, found[gap]))) for gap in found}
-        return dict(sorted(doubts.items())), unchecked
+        more, unchecked = self._other_grammars(gaps)
+        return dict(sorted((doubts | more).items())), unchecked
 
     def _reason(self, gap: Gap) -> str | None:
         likely, derived = self._likely[gap], self._paradigms.outputs[gap]
@@ -111,16 +113,23 @@ class Filled(Displayed):
             return "its row has an exception"
         return "similar rows have exceptions here" if len(likely) > 1 else None
 
-    def _other_grammars(self, gaps: list[Gap]) -> tuple[dict[Gap, list[Form]], int]:
-        """What other fitting grammars give for the gaps, and how many the search did not reach."""
+    def _other_grammars(self, gaps: list[Gap]) -> tuple[dict[Gap, Doubt], int]:
+        """The gaps that other fitting grammars fill otherwise, and how many were not searched."""
         analysis, inputs = self.analysis, [self._paradigms.inputs[gap] for gap in gaps]
-        fitting, others = Fitting(analysis), dict[Gap, list[Form]]()
-        alternatives = Alternatives(fitting, analysis.phonology, inputs, thorough=False)
-        a_trial = len(analysis.phonology.minimum.targets) * len(analysis.data) / _ARCS_A_PREFIX
-        for n, gap in enumerate(gaps):
-            if alternatives.work + a_trial * fitting.all_words.trials > _WORK_ON_OTHER_GRAMMARS:
-                return others, len(gaps) - n
-            announce("Looking for what the data leave open", n, len(gaps))
-            if (found := alternatives.besides(n, self._likely[gap])).others:
-                others[gap] = list(found.outputs)
-        return others, 0
+        phonology, fitting, doubts = analysis.phonology, Fitting(analysis), dict[Gap, Doubt]()
+        alternatives = Alternatives(fitting, phonology, inputs, thorough=False)
+        a_trial = len(phonology.minimum.targets) * len(analysis.data) / _ARCS_A_PREFIX
+        for gap, best in zip(gaps, search.optima(phonology, grammar_of(analysis), inputs)):
+            if ties := [c.output for c in best if c.output not in self._likely[gap]]:
+                doubts[gap] = Doubt(TIE, tuple(map(phonology.inventory.spell, ties)))
+        unchecked = set(gaps) - doubts.keys()
+        for reach, budget in _WORK_BY_REACH.items():
+            for n, gap in enumerate(gaps):
+                if gap in doubts or alternatives.work + a_trial * fitting.all_words.trials > budget:
+                    continue
+                announce("Looking for what the data leave open", n, len(gaps))
+                unchecked.discard(gap)
+                found, reason = alternatives.within(reach, n, self._likely[gap])
+                if reason == ANOTHER_GRAMMAR or (reason and reach == 1):
+                    doubts[gap] = Doubt(reason, tuple(map(phonology.inventory.spell, found)))
+        return doubts, len(unchecked)

@@ -11,7 +11,7 @@ from phonolearn.phonology import search
 from phonolearn.phonology.batches import NOTHING, Candidates, Inputs, padded
 from phonolearn.phonology.candidates import Candidate, Underlying
 from phonolearn.phonology.correspondence import correspondences
-from phonolearn.phonology.counterparts import counterparts, substitutions
+from phonolearn.phonology.counterparts import likely_changes, with_counterparts
 from phonolearn.phonology.inventory import Form, Inventory
 from phonolearn.phonology.natural import contrastive_features
 from phonolearn.phonology.problem import Datum, Problem
@@ -38,7 +38,8 @@ class Fitter:
     """The error-driven loop with exact search as its source of losers.
 
     `known` gives correspondences that a learner has settled on, and gathers those found here.
-    With it, no others are tried.
+    With it, no others are tried. If the fitter is `strict`, it is no use either that a form wins by
+    another one.
     """
 
     def __init__(
@@ -46,10 +47,12 @@ class Fitter:
         phonology: Phonology,
         data: Sequence[Datum],
         known: dict[Datum, Candidate] | None = None,
+        *,
+        strict: bool = False,
     ) -> None:
         self.phonology, self.data = phonology, data
         self._winners = {} if known is None else known
-        self._settled = known is not None
+        self._settled, self._strict = known is not None, strict
         self._structures: dict[int, list[Violations]] = {}
         # Most errors show on a few words, so all are searched only once those are right.
         self._watched = np.arange(0, len(data), len(data) // _FIRST_WATCHED + 1)
@@ -155,6 +158,10 @@ class Fitter:
     def _attested(self) -> np.ndarray:
         return padded([datum.output for datum in self.data], self.phonology.inventory)
 
+    @cached_property
+    def _winning_marks(self) -> Ints:
+        return self.phonology.violations([self.winner(datum) for datum in self.data])
+
     def wrong(self, grammar: Grammar) -> Candidates:
         """For every datum that the grammar fails on, what it gives instead."""
         return search.errors(self.phonology, grammar, self.inputs, self._attested)
@@ -167,7 +174,8 @@ class Fitter:
 
     def _losers_among(self, words: Ints, grammar: Grammar, first_only: bool) -> Candidates:
         some = self.inputs.take(words), self._attested[words], _ERRORS_A_ROUND
-        found = search.errors(self.phonology, grammar, *some, first_only=first_only)
+        marks = self._winning_marks[words] if self._strict else None
+        found = search.errors(self.phonology, grammar, *some, first_only=first_only, marks=marks)
         missing = self.inputs.segments.shape[1] - found.slots.shape[1]
         slots = np.pad(found.slots, ((0, 0), (0, missing), (0, 0)), constant_values=NOTHING)
         return Candidates(self.inputs, words[found.words], slots)
@@ -208,13 +216,13 @@ def fitters_for(problem: Problem) -> list[Fitter]:
     if not problem.data:
         raise PhonoError('the problem has no data; add a line such as data = ["pad -> pat"]')
     plain, phonology = Fitter(problem.phonology, problem.data), problem.phonology
-    changes = substitutions([plain.winner(datum) for datum in problem.data])
-    if phonology.gen.features:  # then the user means every contrast in them to be a change
-        changes += phonology.substitutions
-    inventory = phonology.inventory
-    if problem.closed or not (new := counterparts(inventory, inventory.symbols, changes)):
-        return [plain]
-    return [Fitter(phonology.over(inventory.including(new)), problem.data), plain]
+    winners = [plain.winner(datum) for datum in problem.data]
+    larger = (
+        phonology
+        if problem.closed
+        else with_counterparts(phonology, likely_changes(phonology, winners))
+    )
+    return [plain] if larger is phonology else [Fitter(larger, problem.data), plain]
 
 
 def fit(problem: Problem, backend: Backend, seed: int = 0) -> Analysis:

@@ -8,20 +8,19 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from phonolearn.learners.alternatives import ANOTHER_GRAMMAR, Alternatives, Fitting
+from phonolearn.learners.alternatives import Alternatives, Fitting
 from phonolearn.learners.analysis import Analysis
 from phonolearn.learners.checks import failure_notes, failures
 from phonolearn.learners.contests import by_host, contest_of, grammar_of
 from phonolearn.phonology.candidates import Candidate
 from phonolearn.phonology.correspondence import correspondences
 from phonolearn.phonology.inventory import Form
+from phonolearn.phonology.possible import TIE
 from phonolearn.phonology.system import Phonology
 from phonosolver.errors import PhonoError
 from phonosolver.grammar import Grammar
 from phonosolver.progress import announce
 from phonosolver.tableaux import Tableaux
-
-TIE = "the grammar has a tie"
 
 
 class Openness(NamedTuple):
@@ -103,7 +102,7 @@ def _predict(fitting: Fitting, phonology: Phonology, texts: Sequence[str]) -> li
             return Openness(witnesses, "the grammar no longer derives the saved words")
         if own[1:]:
             return Openness(witnesses, TIE)
-        return Openness(witnesses, ANOTHER_GRAMMAR if found.others else "")
+        return Openness(witnesses, found.doubt)
 
     return [
         Prediction(spell(best.output), text, [spell(c.output) for c in ties], partial(explore, n))
@@ -126,8 +125,8 @@ def input_tableau(analysis: Analysis, text: str, rivals: int = 5) -> Tableaux:
 def data_tableaux(analysis: Analysis, rivals: int = 3) -> Tableaux:
     """A tableau for each regular word, with its best rivals and its losers in the support."""
     grammar, phonology = grammar_of(analysis), analysis.phonology
-    for note in failure_notes(analysis):
-        raise PhonoError(f"{note} So its tableaux would have the wrong winners")
+    if notes := failure_notes(analysis):
+        raise PhonoError(f"{notes[0]} So its tableaux would have the wrong winners")
     contest, inventory = contest_of(analysis, phonology), phonology.inventory
     forms = list(dict.fromkeys(datum.input for datum in analysis.data))
     learned_from = defaultdict(list)

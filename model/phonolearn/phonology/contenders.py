@@ -24,6 +24,7 @@ from phonolearn.phonology.steps import Context, steps_of
 from phonolearn.phonology.system import Phonology
 from phonosolver.arrays import Bools, Ints, row_bytes, unbounded
 
+MOST_WORK = 400_000
 MOST_OUTPUTS = 40
 """Of outputs with the same violations, only so many are listed."""
 
@@ -36,6 +37,7 @@ for `Phonology.needless`.
 _BITS = 16
 _Arc = tuple[int, _Packed, Sequence[Step]]
 """A symbol for the automaton or NOTHING, faithfulness marks, and the steps that do just that."""
+_BOUNDS_A_UNIT = 20
 _COMPARED = 3
 """The family is asked about a prefix and so many of the cheapest others; for the rest, whether one
 bounds it is enough. More would drop few more prefixes, and take time with their square."""
@@ -64,6 +66,12 @@ class Contenders(NamedTuple):
     outputs: Callable[[int], list[Candidate]]
     complete: bool = True
     work: int = 0
+    short: bool = False
+    """Whether the search could not reach as far as it was meant to."""
+
+
+class TooMuchWork(Exception):
+    """A reach that has too many prefixes, as in a long word with many marks."""
 
 
 Search = Callable[[int], Contenders]
@@ -226,7 +234,9 @@ class _Sweep:
             if len(prefixes) > 1:
                 kept: list[_Packed] = []
                 for vector in sorted(prefixes):
-                    self.work += min(len(kept), compared)
+                    self.work += min(len(kept), compared) + len(kept) // _BOUNDS_A_UNIT
+                    if self.work > MOST_WORK and self._reach:
+                        raise TooMuchWork
                     for n, other in enumerate(kept):
                         if (
                             not is_open(vector - other)

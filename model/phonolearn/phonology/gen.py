@@ -50,10 +50,7 @@ class Gen:
         allowed = np.zeros((size + 1, size + 1), bool)
         allowed[:-1, :-1] = self._members("change", inventory)[:, None]
         if self.features:
-            with located("gen: features"):
-                names = (f for name in self.features for f in _GROUPS.get(name, [name]))
-                free = {feature_name(name, inventory.features) for name in names}
-            for name in inventory.features.keys() - free:
+            for name in inventory.features.keys() - self.changeable(inventory):
                 allowed[:-1, :-1] &= ~differ(inventory.features[name])
         allowed[:-1, -1] = self._members("delete", inventory)
         allowed[-1, :-1] = self._members("insert", inventory)
@@ -61,6 +58,12 @@ class Gen:
         allowed[:hosts, hosts:size] = allowed[-1, hosts:size] = False
         allowed[np.arange(size), np.arange(size)] = True
         return allowed
+
+    def changeable(self, inventory: Inventory) -> frozenset[str]:
+        """The listed `features` by their full names."""
+        with located("gen: features"):
+            names = (f for name in self.features for f in _GROUPS.get(name, [name]))
+            return frozenset(feature_name(name, inventory.features) for name in names)
 
     def fusions(self, inventory: Inventory) -> Bools:
         """[segments + 1, segments + 1, segments]: what two parents may coalesce into."""

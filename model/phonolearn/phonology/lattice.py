@@ -15,7 +15,7 @@ import numpy as np
 from phonolearn.phonology.batches import FUSED, NOTHING, Candidates, Inputs
 from phonolearn.phonology.faithfulness import Place
 from phonolearn.phonology.system import Phonology
-from phonosolver.arrays import Bools, Exact, Ints, exact_type
+from phonosolver.arrays import Bools, Exact, Ints, exact_type, margins
 
 # A move is a kind and a segment. Deletion is one move, which also ends the word at its last site.
 _CHANGE, _FUSE, _INSERT, _DELETE = range(4)
@@ -34,7 +34,7 @@ class Lattice:
     """All candidates for some inputs under one weighting."""
 
     def __init__(self, phonology: Phonology, inputs: Inputs, weights: Sequence[int]) -> None:
-        self.phonology, self.inputs = phonology, inputs
+        self.phonology, self.inputs, self._weights = phonology, inputs, weights
         self._size, self._run = len(phonology.inventory), phonology.gen.run
         most = most_violations(phonology, inputs.segments.shape[1] - 1)
         # One unit of weight outweighs all needless changes together.
@@ -141,6 +141,10 @@ class Lattice:
     @property
     def _start(self) -> int:
         return int(self.phonology.automaton.following[0, self.inputs.inventory.edge])
+
+    def costs(self, candidates: Candidates) -> Exact:
+        """[candidates]: their weighted violations."""
+        return margins(self.phonology.violations(candidates), self._weights)
 
     def best(self) -> tuple[Ints, Bools]:
         """The slots of one optimal candidate a word, and whether another path is as good."""

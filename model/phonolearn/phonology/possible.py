@@ -6,35 +6,44 @@ stops by a count of work, so that an input's answer is the same on any machine a
 inputs.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from phonolearn.phonology.candidates import Candidate
-from phonolearn.phonology.contenders import Contenders, Search
+from phonolearn.phonology.contenders import Contenders, Search, TooMuchWork
 from phonolearn.phonology.inventory import Form
 from phonosolver.arrays import Ints
 from phonosolver.family import Family
 from phonosolver.grammar import Grammar
 
+TIE = "the grammar has a tie"
+ANOTHER_GRAMMAR = "another grammar fits the data too"
+_TOO_LONG = "the word is too long to check against other grammars"
 _REACHES = (2, 3, 4, 6, 10, 1000)
 
 
 class Possible(NamedTuple):
-    """Outputs with their witnesses. `others` may be true with none, if they are out of reach."""
+    """Outputs with their witnesses, and why there may be others than the known ones, if so."""
 
     outputs: dict[Form, tuple[Candidate, Grammar]]
-    others: bool
+    doubt: str
 
 
-def farthest(search: Search, work: int) -> Contenders:
-    """All the contenders, or else those in the first reach that takes this much work."""
-    for reach in _REACHES:
-        if (found := search(reach)).complete or found.work >= work:
-            break
-    return found
+def farthest(search: Search, work: int, reaches: Sequence[int] = _REACHES) -> Contenders:
+    """All the contenders, or else those in the first reach that takes this much work.
+
+    If the first reach is out of the question, the search falls short of it.
+    """
+    found = None
+    with suppress(TooMuchWork):
+        for reach in reaches:
+            if (found := search(reach)).complete or found.work >= work:
+                break
+    return found or farthest(search, 0, [reaches[0] - 1])._replace(short=True)
 
 
 def possible_outputs(
@@ -67,4 +76,5 @@ def possible_outputs(
                     break
                 rows = np.vstack([rows, row])
 
-    return Possible(dict(islice(witnessed(), most)), others)
+    outputs = dict(islice(witnessed(), most))
+    return Possible(outputs, ANOTHER_GRAMMAR if others else _TOO_LONG if found.short else "")

@@ -18,7 +18,7 @@ from phonolearn.phonology.inventory import Form
 from phonolearn.phonology.lattice import Lattice, most_violations
 from phonolearn.phonology.possible import farthest, possible_outputs
 from phonolearn.phonology.system import Phonology
-from phonosolver.arrays import Bools, Ints
+from phonosolver.arrays import Bools, Exact, Ints, margins
 from phonosolver.family import Rankings
 from phonosolver.grammar import Grammar, Ranking, Weights
 from phonosolver.progress import announce
@@ -30,23 +30,37 @@ _ARCS_AT_ONCE = 150_000
 
 
 class _Pass(NamedTuple):
-    """Some inputs searched under one weighting: a winner for each, and whether it may be tied."""
+    """Some inputs searched under one weighting: a winner for each, and whether it may be tied.
+
+    `own` is the cost of the candidates that are expected to win, once there are any.
+    """
 
     words: Ints
     lattice: Lattice
     winners: Candidates
     tied: Bools
+    own: Exact | None
 
 
 def _passes(
-    phonology: Phonology, grammar: Grammar, inputs: Inputs, *, first_only: bool = False
+    phonology: Phonology,
+    grammar: Grammar,
+    inputs: Inputs,
+    first_only: bool = False,
+    expected: Ints | None = None,
 ) -> Iterator[_Pass]:
-    """Batches of inputs of like length, under each weighting that stands for the grammar."""
+    """Batches of inputs of like length, under each weighting that stands for the grammar.
 
-    def run(words: Ints, weights: list[int]) -> _Pass:
+    `expected` is [inputs, constraints]. By default the first weighting's winners give it.
+    """
+
+    def run(words: Ints, weights: list[int], marks: Ints | None) -> _Pass:
         lattice = Lattice(phonology, inputs.take(words), weights)
         slots, tied = lattice.best()
-        return _Pass(words, lattice, Candidates(lattice.inputs, np.arange(len(words)), slots), tied)
+        winners = Candidates(lattice.inputs, np.arange(len(words)), slots)
+        return _Pass(
+            words, lattice, winners, tied, None if marks is None else margins(marks, weights)
+        )
 
     order = np.argsort(inputs.lengths, kind="stable")
     size = int(np.clip(_ARCS_AT_ONCE // len(phonology.minimum.targets), 16, 1000))
@@ -56,12 +70,13 @@ def _passes(
         words = order[start : start + size]
         most = most_violations(phonology, int(inputs.lengths[words[-1]]))
         evaluations = grammar.evaluations(phonology.names, most)
-        yield (first := run(words, next(evaluations).weights))
+        marks = None if expected is None else expected[words]
+        yield (first := run(words, next(evaluations).weights, marks))
         if not first_only and (later := list(evaluations)):
-            marks = phonology.violations(first.winners)
+            marks = phonology.violations(first.winners) if marks is None else marks
             for weights, leaders in later:
-                if len(exposed := words[marks[:, leaders].any(axis=1) | first.tied]):
-                    yield run(exposed, weights)
+                if (exposed := marks[:, leaders].any(axis=1) | first.tied).any():
+                    yield run(words[exposed], weights, marks[exposed])
 
 
 def _blank(phonology: Phonology, inputs: Inputs) -> Ints:
@@ -71,7 +86,7 @@ def _blank(phonology: Phonology, inputs: Inputs) -> Ints:
 def best(phonology: Phonology, grammar: Grammar, inputs: Inputs) -> Candidates:
     """One optimal candidate for each input."""
     slots = _blank(phonology, inputs)
-    for words, _, winners, _ in _passes(phonology, grammar, inputs, first_only=True):
+    for words, _, winners, *_ in _passes(phonology, grammar, inputs, first_only=True):
         slots[words, : winners.slots.shape[1]] = winners.slots
     return Candidates(inputs, np.arange(len(inputs)), slots)
 
@@ -90,9 +105,11 @@ def optima(
     """
     found: list[dict[Form, Candidate]] = [{} for _ in forms]
     unsettled = set[int]()
-    for words, lattice, winners, tied in _passes(
+    for words, lattice, winners, tied, own in _passes(
         phonology, grammar, Inputs.of(forms, phonology.inventory)
     ):
+        if own is not None:
+            unsettled.update(words[own > lattice.costs(winners)].tolist())
         for n, word in enumerate(words.tolist()):
             equals = [winners[n]]
             if tied[n] and isinstance(grammar, Weights):
@@ -161,26 +178,44 @@ def errors(
     most: int | None = None,
     *,
     first_only: bool = False,
+    marks: Ints | None = None,
 ) -> Candidates:
-    """For each input whose `attested` output is not the only optimum, another optimal output.
+    """For each input whose `attested` output does not beat all others, one that it does not beat.
 
-    `attested` is padded as `batches.padded` pads. With `most`, the search stops soon after it has
-    found any, and resolves no more ties than that. `first_only` tries one refinement of a ranking.
+    `attested` is padded as `batches.padded` pads. It may win by any correspondence, unless `marks`
+    gives the violations of the one that it must win by. With `most`, the search stops soon after it
+    has found any, and resolves no more ties than that. `first_only` tries one refinement of a
+    ranking.
     """
     slots, wrong = _blank(phonology, inputs), np.zeros(len(inputs), bool)
-    width = attested.shape[1]
-    for words, lattice, winners, tied in _passes(phonology, grammar, inputs, first_only=first_only):
+    width, shifting = attested.shape[1], set[int]()
+    for words, lattice, winners, tied, own in _passes(
+        phonology, grammar, inputs, first_only, marks
+    ):
         found = winners.slots
         other = (winners.outputs(width) != attested[words]).any(axis=1)
-        for n in np.flatnonzero(tied & ~other & ~wrong[words]).tolist():
+        # Where a better correspondence is optimal, the best other output may still beat this one.
+        outdone = np.zeros(len(words), bool) if own is None else own > lattice.costs(winners)
+        if marks is None:
+            shifting.update(words[outdone].tolist())
+            outdone[:] = False
+        for n in np.flatnonzero((tied | outdone) & ~other & ~wrong[words]).tolist():
             if most and wrong.sum() + other.sum() >= most:
                 break
-            for tie in lattice.ranked(n, ties_only=True):
-                if (tie.outputs(width)[0] != attested[words[n]]).any():
-                    found[n], other[n] = tie.slots[0], True
+            for rival in lattice.ranked(n, ties_only=not outdone[n]):
+                if (rival.outputs(width)[0] != attested[words[n]]).any():
+                    found[n] = rival.slots[0]
+                    other[n] = own is None or lattice.costs(rival)[0] <= own[n]
                     break
         slots[words[other], : found.shape[1]] = found[other]
         wrong[words[other]] = True
         if most and wrong.any():
             break
+    # An output that wins each weighting by another correspondence may lose a total order.
+    if (doubtful := [n for n in sorted(shifting) if not wrong[n]]) and isinstance(grammar, Ranking):
+        refined = _of_total_orders(phonology, grammar, [inputs.forms[n] for n in doubtful], 2)
+        for n, outputs in zip(doubtful, refined):
+            rivals = Candidates.of(outputs, phonology.inventory, phonology.gen.run)
+            for k in np.flatnonzero((rivals.outputs(width) != attested[n]).any(axis=1))[:1]:
+                slots[n, : rivals.slots.shape[1]], wrong[n] = rivals.slots[k], True
     return Candidates(inputs, np.flatnonzero(wrong), slots[wrong])

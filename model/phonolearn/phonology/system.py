@@ -11,7 +11,6 @@ from phonolearn.phonology.automaton import Automaton, SharedMinimum, build_autom
 from phonolearn.phonology.batches import Candidates
 from phonolearn.phonology.candidates import Candidate
 from phonolearn.phonology.constraints import Compiled, Constraint
-from phonolearn.phonology.counterparts import counterparts
 from phonolearn.phonology.faithfulness import Faithfulness
 from phonolearn.phonology.gen import Gen
 from phonolearn.phonology.inventory import Inventory
@@ -70,12 +69,6 @@ class Phonology:
         """See `Gen.moves`."""
         return self.gen.moves(self.inventory)
 
-    @property
-    def substitutions(self) -> list[tuple[str, str]]:
-        """The changes of one segment to another that GEN allows."""
-        symbols, pairs = self.inventory.symbols, np.argwhere(self.moves[:-1, :-1]).tolist()
-        return [(symbols[a], symbols[b]) for a, b in pairs if a != b]
-
     @cached_property
     def fusions(self) -> Bools:
         """See `Gen.fusions`."""
@@ -111,16 +104,3 @@ class Phonology:
     def over(self, inventory: Inventory, *, ordered: bool = True) -> "Phonology":
         """The same constraints and GEN for another inventory, with or without the orderings."""
         return replace(self, inventory=inventory, orderings=self.orderings if ordered else ())
-
-    def hosting(self, forms: Sequence[str]) -> "Phonology":
-        """This phonology, able to take inputs with segments that it has not seen.
-
-        Their counterparts come with them: what each would be if it changed in voicing, or in any
-        way in which two of the known segments differ.
-        """
-        hosts = self.inventory
-        if (inventory := hosts.hosting(forms)) is hosts:
-            return self
-        changes = [("d", "t"), ("t", "d"), *self.substitutions]
-        guests = inventory.symbols[len(hosts) :]
-        return self.over(inventory.hosting(counterparts(inventory, guests, changes)))

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from phonolearn.learners.alternatives import ANOTHER_GRAMMAR
 from phonolearn.learners.analysis import Analysis, Morpheme, Rides
 from phonolearn.learners.checks import failure_notes, failures
 from phonolearn.learners.fill import Filled
 from phonolearn.learners.listed import some_of
-from phonolearn.learners.predict import TIE, Prediction, input_tableau
+from phonolearn.learners.predict import Prediction, input_tableau
 from phonolearn.learners.processes import processes, unexplained
+from phonolearn.phonology.possible import ANOTHER_GRAMMAR, TIE
 from phonolearn.reports.document import Block, Report, Table, Text, heading, items
 from phonolearn.reports.grammars import conflict_blocks, strata_table, tableau, weights_blocks
 from phonolearn.reports.listed import argument_blocks

@@ -21,7 +21,8 @@ _MOST_COLUMNS = 14
 
 def number(value: float | Fraction) -> str:
     """A weight or a harmony, without needless digits."""
-    return f"{round(float(value), 3) + 0:.3f}".rstrip("0").rstrip(".")
+    whole, part = divmod(abs(thousandths := round(Fraction(value) * 1000)), 1000)
+    return f"{'-' * (thousandths < 0)}{whole}.{part:03}".rstrip("0").rstrip(".")
 
 
 def weights_blocks(weights: Mapping[str, float], full: bool) -> list[Block]:

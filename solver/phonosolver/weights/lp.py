@@ -61,7 +61,7 @@ class LinearProgram:
         if point == Point.RESTRICTIVE:
             answer = restrictive_weights(support, orderings, rows)
         elif point == Point.CONSERVATIVE:
-            answer = conservative_weights(support, rows)
+            answer = conservative_weights(support, orderings, rows)
         else:
             answer = least_weights(rows)
         if isinstance(answer, Infeasible):

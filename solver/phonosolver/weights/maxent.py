@@ -15,7 +15,7 @@ from phonosolver.threads import one_thread
 
 FLAT_SIGMA = 1000.0
 """A prior too wide to matter, which still keeps the weights finite for categorical data."""
-_PRECISION = 1e-6
+_PRECISION = 1e-5
 _MOST_STEPS, _LONGEST_STEP, _OVERSHOOT = 300, 10, 0.1
 
 
@@ -55,8 +55,9 @@ def maxent(
         raise PhonoError("no candidate has a frequency, so there is nothing to fit")
     totals = np.add.reduceat(counts, starts)[owners]
     orderings = ordering_rows(tableaux.constraints, tableaux.orderings).astype(float)
-    hard = np.vstack([np.eye(len(means)), orderings[: None if softness is None else 0]])
-    soft, firmness = orderings, 0 if softness is None else softness**-2
+    hard, soft, firmness = np.eye(len(means)), orderings, 0 if softness is None else softness**-2
+    if softness is None:
+        hard = np.vstack([hard, orderings])
     # Marks are counted from each input's likeliest candidate, so that large sums do not cancel.
     marks -= marks[np.maximum(tableaux.winners, starts)][owners]
 
@@ -110,9 +111,11 @@ def _newton_step(gradient: Floats, curvature: Floats, rows: Floats, room: Floats
     system = np.vstack([(rows @ root).T, short])
     system /= np.linalg.norm(system, axis=0)
     binding = nnls(system, np.eye(len(system))[-1], maxiter=30 * len(rows))[0] > 0
-    onto = np.linalg.lstsq(rows[binding], -room[binding])[0]
-    within = null_space(rows[binding])
-    rest = np.linalg.lstsq(
-        within.T @ curvature @ within, -within.T @ (gradient + curvature @ onto)
-    )[0]
-    return np.asarray(onto + within @ rest)
+    while True:
+        onto, within = np.linalg.lstsq(rows[binding], -room[binding])[0], null_space(rows[binding])
+        slope = within.T @ (gradient + curvature @ onto)
+        step = onto - within @ np.linalg.lstsq(within.T @ curvature @ within, slope)[0]
+        # Where the curvature spans many orders of magnitude, rounding can hide a row that binds.
+        if not (broken := (rows @ step + room < -_PRECISION / 1000) & ~binding).any():
+            return np.asarray(step)
+        binding[np.where(broken, room / np.where(broken, -rows @ step, 1), np.inf).argmin()] = True

@@ -30,23 +30,36 @@ def restrictive_weights(
     support: Support, orderings: Sequence[Ordering], rows: Ints
 ) -> list[int] | Infeasible:
     """Markedness as high as `rows` allow. They are the support's pairs and the orderings."""
-    faithful, graph = support.is_faithfulness, RankingGraph(support, orderings)
-    if (rows > 0).any(axis=1).all() and graph.is_consistent():
-        ranking = demote(graph, faithfulness_delay).grammar
-        assert isinstance(ranking, Ranking)
-        strata = [np.isin(support.constraints, stratum) for stratum in ranking.strata]
-        return _stacked(rows, strata, [0] * len(faithful))
-    strata, left, unplaced = [], rows, ~faithful
+    if strata := _biased_strata(support, orderings):
+        return _stacked(rows, strata, [0] * rows.shape[1])
+    left, unplaced = rows, ~support.is_faithfulness
     while (free := unplaced & ~(left < 0).any(axis=0)).any():
         strata.append(free)
         left, unplaced = left[~(left[:, free] > 0).any(axis=1)], unplaced & ~free
-    return _above_the_least(rows, faithful, strata)
+    return _above_the_least(rows, support.is_faithfulness, strata)
 
 
-def conservative_weights(support: Support, rows: Ints) -> list[int] | Infeasible:
-    """Markedness that prefers no loser, then faithfulness that prefers none, then the rest."""
-    faithful, free = support.is_faithfulness, ~(rows < 0).any(axis=0)
-    return _above_the_least(rows, faithful, [free & ~faithful, free & faithful])
+def conservative_weights(
+    support: Support, orderings: Sequence[Ordering], rows: Ints
+) -> list[int] | Infeasible:
+    """The same, below markedness that prefers no loser and then faithfulness that prefers none."""
+    faithful, free = support.is_faithfulness, np.asarray(~(rows < 0).any(axis=0))
+    top = [free & ~faithful, free & faithful]
+    rest = support.take(np.flatnonzero(~(support.differences[:, free] > 0).any(axis=1)))
+    lower = [o for o in orderings if not free[support.constraints.index(o.higher)]]
+    if strata := _biased_strata(rest, lower):
+        return _stacked(rows, [*top, *(stratum & ~free for stratum in strata)], [0] * len(free))
+    return _above_the_least(rows, faithful, top)
+
+
+def _biased_strata(support: Support, orderings: Sequence[Ordering]) -> list[Bools]:
+    """The strata of Biased Constraint Demotion, or none if there is no ranking."""
+    graph = RankingGraph(support, orderings)
+    if not (support.differences > 0).any(axis=1).all() or not graph.is_consistent():
+        return []
+    ranking = demote(graph, faithfulness_delay).grammar
+    assert isinstance(ranking, Ranking)
+    return [np.isin(support.constraints, stratum) for stratum in ranking.strata]
 
 
 def _above_the_least(

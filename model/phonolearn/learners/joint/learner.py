@@ -26,7 +26,7 @@ from phonolearn.learners.memory import collecting_seldom
 from phonolearn.phonology import search
 from phonolearn.phonology.candidates import Candidate, Step, Underlying
 from phonolearn.phonology.correspondence import correspondences
-from phonolearn.phonology.counterparts import counterparts, substitutions
+from phonolearn.phonology.counterparts import changes_in, with_counterparts
 from phonolearn.phonology.inventory import Form, Inventory
 from phonolearn.phonology.problem import Datum
 from phonolearn.phonology.system import Phonology
@@ -76,7 +76,7 @@ def learn_joint(
         fitter = Fitter(given, sorted(_derivations(draft)))
     else:
         known = _derivations(draft)
-        draft.phonology = _with_counterparts(draft, known)
+        draft.phonology = _completed(draft, known)
         fitter = Fitter(draft.phonology, sorted(known), known)
     learned = fitter.fit(
         backend,
@@ -99,14 +99,13 @@ def _derivations(draft: _Draft) -> dict[Datum, Candidate]:
     return {Datum(parse.input, parse.output): parse for found in draft.parses for parse in found}
 
 
-def _with_counterparts(draft: _Draft, known: dict[Datum, Candidate]) -> Phonology:
+def _completed(draft: _Draft, known: dict[Datum, Candidate]) -> Phonology:
     """Where /d/ becomes [t], let /z/ become [s] although no word has one, if no word objects."""
     phonology, symbols = draft.phonology, draft.phonology.inventory.symbols
-    for change in substitutions(known.values()):
-        if new := counterparts(phonology.inventory, symbols, [change]):
-            larger = phonology.over(phonology.inventory.including(new))
-            if not len(Fitter(larger, list(known)).losers(draft.weights)):
-                phonology = larger
+    for change in changes_in(known.values(), phonology.inventory):
+        larger = with_counterparts(phonology, [[change]], symbols)
+        if larger is not phonology and not len(Fitter(larger, list(known)).losers(draft.weights)):
+            phonology = larger
     return phonology
 
 
