@@ -10,13 +10,14 @@ from oracles import all_rows, least_sum, problems, refinements, total_orders
 from phonosolver.backend import BACKENDS, Point, Status, get_backend
 from phonosolver.errors import PhonoError
 from phonosolver.grammar import Ranking
-from phonosolver.orderings import Ordering
+from phonosolver.orderings import Ordering, top_down
 from phonosolver.support import Support
 from phonosolver.weights import glop
 from phonosolver.weights.inequalities import least_weights
 from phonosolver.weights.lp import LinearProgram
 from phonosolver.weights.sampler import Sampler
 from phonosolver.weights.simplex import exact_minimum
+from phonosolver.weights.walk import typical_weights
 
 every_backend = pytest.mark.parametrize("name", BACKENDS)
 
@@ -149,15 +150,13 @@ def test_a_chain_that_needs_huge_weights_is_solved(point):
     assert all(weights[f"c{n}"] > 10 * weights[f"c{n + 1}"] > 0 for n in range(29))
 
 
-def test_typical_points_are_distributed_like_the_samplers():
+def test_the_walk_ends_where_the_samplers_draws_do():
     support = Support.of("ABCD", [[1, -1, -1, 0]])
     orderings = [Ordering("B", "D"), Ordering("C", "D")]
-
-    def mean(backend):
-        found = (backend.solve(support, orderings, point=Point.TYPICAL, seed=n) for n in range(400))
-        return np.mean([list(solution.grammar.numbers().values()) for solution in found], axis=0)
-
-    assert mean(LinearProgram()) == pytest.approx(mean(Sampler()), abs=0.2)
+    start = all_rows(support, orderings), np.array([5, 2, 2, 1]), top_down("ABCD", orderings)
+    walked = [typical_weights(*start, seed) for seed in range(400)]
+    drawn = [Sampler().solve(support, orderings, seed=n).grammar.values() for n in range(400)]
+    assert np.mean(walked, axis=0) == pytest.approx(np.array(list(map(list, drawn)), float).mean(axis=0), abs=0.2)  # fmt: skip
 
 
 def test_a_restrictive_point_puts_idle_markedness_above_all_faithfulness():

@@ -21,7 +21,7 @@ from phonosolver.weights.inequalities import (
     some_weights,
 )
 from phonosolver.weights.restrictive import conservative_weights, restrictive_weights
-from phonosolver.weights.sampler import on_grid
+from phonosolver.weights.sampler import Sampler, on_grid
 from phonosolver.weights.walk import typical_weights
 
 _NOT_LEAST = "These whole numbers fit, but they are too large for the least to be found."
@@ -74,6 +74,9 @@ class LinearProgram:
             weights = Weights(dict(zip(names, least or rounded(rows, answer))))
             return Solution(weights, notes=() if least else (_NOT_LEAST,))
         if point == Point.TYPICAL:
+            # A draw is exactly typical. The walk only nears that, but it works in a narrow region.
+            if drawn := Sampler().solve(support, orderings, seed=seed).grammar:
+                return Solution(drawn)
             start, above = np.array(answer, float), top_down(names, orderings)
             typical = on_grid(names, typical_weights(rows[distinct_rows(rows)], start, above, seed))
             # Rounding can leave a region so thin that only huge weights lie in it.

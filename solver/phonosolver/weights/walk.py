@@ -9,7 +9,7 @@ import numpy as np
 from phonosolver.arrays import Floats, Ints
 from phonosolver.weights.sampler import HEAVIEST
 
-_SWEEPS = 30
+_SWEEPS = 200
 
 
 def typical_weights(rows: Ints, start: Floats, above: dict[int, list[int]], seed: int) -> Floats:
