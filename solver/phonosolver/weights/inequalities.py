@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonosolver.arrays import Ints, distinct_rows, signs
+from phonosolver.arrays import Ints, distinct_rows, margins, signs
 from phonosolver.grammar import whole_numbers
 from phonosolver.weights import glop
 
@@ -39,6 +39,7 @@ class _Proposal(NamedTuple):
 
     optimum: glop.Optimum | None
     loaded: Ints
+    at_least: Ints
 
 
 def least_weights(rows: Ints, costs: Sequence[int] | None = None) -> list[Fraction] | Infeasible:
@@ -69,7 +70,7 @@ def some_weights(rows: Ints) -> list[int] | Infeasible:
 
 def least_whole_weights(rows: Ints) -> list[int] | None:
     """The whole numbers of least sum, for feasible rows, unless they are huge."""
-    optimum, _ = _propose(rows, np.ones(rows.shape[1], np.int64), whole=True)
+    optimum = _propose(rows, np.ones(rows.shape[1], np.int64), whole=True).optimum
     if not optimum or optimum.values.sum() > glop.LARGEST_WHOLE:
         return None
     weights = [1 + round(value) for value in optimum.values.tolist()]
@@ -116,7 +117,7 @@ def _hopeless(rows: Ints) -> Infeasible | None:
 
 def _propose(rows: Ints, costs: Ints, *, whole: bool = False) -> _Proposal:
     """Row generation in floating point: load the most violated rows, a round at a time."""
-    floats, at_least = rows.astype(float), 1 - rows.sum(axis=1)
+    floats, at_least = rows.astype(float), 1 - np.einsum("ij->i", rows)
     batch = max(_ROWS_A_ROUND, 2 * rows.shape[1])
     waiting = np.asarray((rows < 0).any(axis=1))  # a row with no L always holds
     loaded = np.arange(0)
@@ -126,23 +127,25 @@ def _propose(rows: Ints, costs: Ints, *, whole: bool = False) -> _Proposal:
         if not (waiting & (slack < -_TOLERANCE)).any():
             break
         worst = np.flatnonzero(waiting)
+        if len(worst) > 5 * batch:
+            worst = worst[slack[worst] <= np.partition(slack[worst], 5 * batch)[5 * batch]]
         worst = worst[np.argsort(slack[worst], kind="stable")[: 5 * batch]]
         worst = worst[distinct_rows(rows[worst])[:batch]]
         waiting[worst], loaded = False, np.append(loaded, worst)
         optimum = glop.minimize(costs, rows[loaded], at_least[loaded], whole=whole)
-    return _Proposal(optimum, loaded)
+    return _Proposal(optimum, loaded, at_least)
 
 
 def _exactly(rows: Ints, costs: Ints, proposal: _Proposal) -> list[Fraction] | Infeasible:
     """The vertex that was proposed, or the proof that there is none."""
-    optimum, loaded = proposal
+    optimum, loaded, at_least = proposal
     if optimum:
         duals = np.zeros(len(rows))
         duals[loaded] = optimum.duals
         optimum = optimum._replace(duals=duals)
     elif mixture := _farkas(rows[loaded]):
         return Infeasible(sorted(loaded[mixture].tolist()))
-    answer = _vertex(costs, rows, 1 - rows.sum(axis=1), optimum)
+    answer = _vertex(costs, rows, at_least, optimum)
     return Infeasible(list(answer)) if isinstance(answer, tuple) else [1 + x for x in answer]
 
 
@@ -162,10 +165,9 @@ def _vertex(
     if optimum:
         parts = optimum.values * _PLAIN
         plain = [max(round(part), 0) for part in parts.tolist()]
-        if np.abs(parts - np.round(parts)).max() < _TOLERANCE:
-            demands = np.column_stack([rows, -at_least])
-            if (signs(demands, [*plain, _PLAIN]) >= 0).all():
-                return [Fraction(part, _PLAIN) for part in plain]
+        is_plain = np.abs(parts - np.round(parts)).max() < _TOLERANCE
+        if is_plain and (margins(rows, plain) >= at_least * _PLAIN).all():
+            return [Fraction(part, _PLAIN) for part in plain]
     from phonosolver.weights.simplex import exact_minimum
 
     return exact_minimum(costs, rows, at_least, optimum)
