@@ -9,10 +9,10 @@ from itertools import product
 import click
 
 import phonolearn
+from phonolearn.candidates.forms import Underlying
 from phonolearn.cli.progress import showing_progress
-from phonolearn.phonology.candidates import Underlying
-from phonolearn.phonology.problem import Datum, Problem
-from phonolearn.phonology.search import optima
+from phonolearn.grammar.problem import Datum, Problem
+from phonolearn.search.exact import optima
 from phonolearn.simulation.sweeps import sweep
 from tables import print_table
 

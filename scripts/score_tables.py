@@ -19,7 +19,7 @@ import click
 
 import phonolearn
 from phonolearn.cli.progress import showing_progress
-from phonolearn.learners.corpus import Corpus
+from phonolearn.morphology.corpus import Corpus
 from phonolearn.simulation.sweeps import sweep
 from tables import print_table
 

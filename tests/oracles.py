@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 import naive
-from phonolearn.phonology.candidates import Candidate, Step
+from phonolearn.candidates.forms import Candidate, Step
 from phonosolver.orderings import Ordering, ordering_rows
 from phonosolver.support import Support
 from phonosolver.tableaux import Tableaux

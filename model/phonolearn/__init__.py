@@ -12,6 +12,7 @@ import phonolearn.api  # noqa: F401  (teaches results to print themselves)
 from phonosolver.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from phonolearn.analysis import Analysis
     from phonolearn.api.output import report, to_json
     from phonolearn.api.saving import save
     from phonolearn.api.tableaux import rank, typology, weigh
@@ -20,10 +21,9 @@ if TYPE_CHECKING:
     from phonolearn.formats.saved import load
     from phonolearn.formats.tableaux import read_tableaux
     from phonolearn.formats.words import read_words
-    from phonolearn.learners.analysis import Analysis
-    from phonolearn.learners.functions import tabulate
-    from phonolearn.phonology.problem import parse_problem
+    from phonolearn.grammar.problem import parse_problem
     from phonolearn.simulation.generator import generate
+    from phonolearn.tableaux.tabulate import tabulate
     from phonosolver import (
         Backend,
         Demotion,
@@ -58,9 +58,9 @@ __getattr__, __dir__ = lazy_exports(
         "phonolearn.formats.saved": "load",
         "phonolearn.formats.tableaux": "read_tableaux",
         "phonolearn.formats.words": "read_words",
-        "phonolearn.learners.analysis": "Analysis",
-        "phonolearn.learners.functions": "tabulate",
-        "phonolearn.phonology.problem": "parse_problem",
+        "phonolearn.analysis": "Analysis",
+        "phonolearn.tableaux.tabulate": "tabulate",
+        "phonolearn.grammar.problem": "parse_problem",
         "phonolearn.simulation.generator": "generate",
         "phonosolver": "Backend Demotion LinearProgram Ordering PhonoError Point Ranking Sampler "
         "Solution Status Support Weights",

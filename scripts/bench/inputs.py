@@ -7,7 +7,7 @@ from time import perf_counter
 import numpy as np
 
 import phonolearn
-from phonolearn.phonology.problem import Problem
+from phonolearn.grammar.problem import Problem
 from phonosolver import Tableaux
 
 

@@ -17,9 +17,9 @@ import phonolearn as pl
 from bench import inputs, plain, rides
 from bench.doors import command
 from bench.inputs import seconds
-from phonolearn.phonology import search
-from phonolearn.phonology.batches import Inputs
-from phonolearn.phonology.candidates import Underlying
+from phonolearn.candidates.batches import Inputs
+from phonolearn.candidates.forms import Underlying
+from phonolearn.search import exact
 from phonosolver.weights import glop
 
 Rows = Iterator[tuple[str, ...]]
@@ -63,7 +63,7 @@ def exact_search(seed: int, data: Path | None) -> Rows:
     weights, symbols = pl.Weights(dict(zip(phonology.names, numbers))), phonology.inventory.symbols
 
     def run(forms: list[Underlying]) -> object:
-        return search.best(phonology, weights, Inputs.of(forms, phonology.inventory))
+        return exact.best(phonology, weights, Inputs.of(forms, phonology.inventory))
 
     for count, length in ((2000, 8), (20_000, 8), (2000, 32)):
         forms = [Underlying((tuple(chance.choices(symbols, k=length)),)) for _ in range(count)]

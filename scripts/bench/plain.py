@@ -4,9 +4,9 @@ import random
 from collections.abc import Sequence
 from math import inf
 
-from phonolearn.phonology.batches import Inputs
-from phonolearn.phonology.candidates import Underlying
-from phonolearn.phonology.system import Phonology
+from phonolearn.candidates.batches import Inputs
+from phonolearn.candidates.forms import Underlying
+from phonolearn.grammar.phonology import Phonology
 from phonosolver import Ordering, Solution, Support, Weights
 from phonosolver.orderings import top_down
 

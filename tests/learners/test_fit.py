@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import phonolearn
 from oracles import all_candidates, least_sum, naive_marks
 from phonolearn import PhonoError, parse_problem
-from phonolearn.phonology.candidates import read_input
+from phonolearn.candidates.forms import read_input
 
 SIX = {
     "apa-z": "apas",

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 import phonolearn
 from bench.rides import literal_steps, many_maps
 from phonolearn import freeride, parse_problem
-from phonolearn.learners.arguments import ranking_arguments
+from phonolearn.explain.arguments import ranking_arguments
 
 
 def underlying(analysis):

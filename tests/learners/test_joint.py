@@ -6,7 +6,7 @@ import pytest
 
 import phonolearn
 from phonolearn import PhonoError, learn
-from phonolearn.learners.processes import processes
+from phonolearn.explain.processes import processes
 from phonolearn.simulation.scores import score
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import phonolearn
 from phonolearn import fit, parse_problem
-from phonolearn.phonology import contenders
+from phonolearn.search import contenders
 
 CODAS = """
 inventory = "k ɡ i"

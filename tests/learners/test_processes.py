@@ -5,7 +5,7 @@ import re
 import pytest
 
 import phonolearn
-from phonolearn.learners.processes import processes
+from phonolearn.explain.processes import processes
 
 
 def language(stems, affixes, *rules):

@@ -1,10 +1,10 @@
 import pytest
 
 import phonolearn
-from phonolearn.learners.reference.gen import training_candidates
+from phonolearn.candidates.forms import Candidate, Step, Underlying
 from phonolearn.learners.reference.learner import paper_phonology
-from phonolearn.phonology.candidates import Candidate, Step, Underlying
-from phonolearn.phonology.inventory import Inventory
+from phonolearn.search.shortlist import training_candidates
+from phonolearn.segments.inventory import Inventory
 from phonolearn.simulation.scores import score
 from phonolearn.simulation.sweeps import Condition, sweep
 

@@ -6,10 +6,10 @@ Imports wait until a kind of result is met, so that `rank` never loads the learn
 from typing import Any
 
 from phonolearn.formats import results
-from phonolearn.learners.listed import Ranked, Stochastic, Weighed
-from phonolearn.learners.typology import Typology
-from phonolearn.reports import listed
+from phonolearn.reports import tableaux as listed
 from phonolearn.reports.document import Report
+from phonolearn.tableaux.grammars import Ranked, Stochastic, Weighed
+from phonolearn.tableaux.typology import Typology
 from phonosolver.errors import PhonoError
 from phonosolver.tableaux import Tableaux
 
@@ -30,9 +30,9 @@ def report(result: Any, *inputs: str, full: bool = True) -> Report:
     if type(result) in _LISTED:
         found: Report = _LISTED[type(result)][0](result, full)
         return found
-    from phonolearn.learners.analysis import Analysis
-    from phonolearn.learners.fill import Filled
-    from phonolearn.learners.predict import predict
+    from phonolearn.analysis import Analysis
+    from phonolearn.inference.prediction import predict
+    from phonolearn.paradigms.fill import Filled
     from phonolearn.reports import analyses
 
     if isinstance(result, Analysis) and inputs:
@@ -50,9 +50,9 @@ def to_json(result: Any) -> Any:
     """A result as the plain values that `--json` prints."""
     if type(result) in _LISTED:
         return _LISTED[type(result)][1](result)
+    from phonolearn.analysis import Analysis
     from phonolearn.formats.saved import analysis_json, filled_json
-    from phonolearn.learners.analysis import Analysis
-    from phonolearn.learners.fill import Filled
+    from phonolearn.paradigms.fill import Filled
 
     if isinstance(result, Analysis):
         return analysis_json(result)

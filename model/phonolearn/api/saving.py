@@ -96,7 +96,7 @@ def _files_for(result: Any, path: Path, along_with: Sequence[FileName]) -> Files
     if isinstance(result, Tableaux):
         return tableau_files(result, path, along_with)
     from phonolearn.formats.problems import format_problem
-    from phonolearn.learners.predict import data_tableaux
+    from phonolearn.inference.prediction import data_tableaux
 
     if ending == ".toml":
         return {path: format_problem(result)}

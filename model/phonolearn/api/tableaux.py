@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from phonolearn.formats.files import FileName
 from phonolearn.formats.tableaux import read_tableaux, reclassified
-from phonolearn.learners import listed
-from phonolearn.learners.listed import Ranked, Stochastic, Weighed
-from phonolearn.learners.typology import Typology
+from phonolearn.tableaux import grammars as listed
+from phonolearn.tableaux.grammars import Ranked, Stochastic, Weighed
+from phonolearn.tableaux.typology import Typology
 from phonosolver.backend import Backend, check_seed, get_backend
 from phonosolver.errors import PhonoError
 from phonosolver.orderings import read_orderings

@@ -6,20 +6,20 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from phonolearn.analysis import Analysis
 from phonolearn.formats.files import FileName, is_file, is_saved_analysis, read_text
 from phonolearn.formats.grid import Row
 from phonolearn.formats.problems import read_problem
 from phonolearn.formats.saved import load
 from phonolearn.formats.words import parse_table, read_words
+from phonolearn.grammar.phonology import Phonology
+from phonolearn.grammar.problem import Problem, builtin_problems
+from phonolearn.inference import infer as inferring
+from phonolearn.inference import prediction as predicting
 from phonolearn.learners import fit as fitting
-from phonolearn.learners import infer as inferring
-from phonolearn.learners import predict as predicting
-from phonolearn.learners.analysis import Analysis
-from phonolearn.learners.corpus import Corpus
-from phonolearn.learners.fill import Filled
-from phonolearn.phonology.ipa import STRESS
-from phonolearn.phonology.problem import Problem, builtin_problems
-from phonolearn.phonology.system import Phonology
+from phonolearn.morphology.corpus import Corpus
+from phonolearn.paradigms.fill import Filled
+from phonolearn.segments.ipa import STRESS
 from phonosolver.backend import Backend, check_seed, get_backend
 from phonosolver.errors import PhonoError, located, unknown
 from phonosolver.threads import one_thread

@@ -77,7 +77,7 @@ def save(**options: Any) -> int:
     """
     options["show"] = lambda result: ""
     if (path := options["tableaux"]).lower().endswith(".json"):
-        from phonolearn.learners.checks import failure_notes
+        from phonolearn.inference.checks import failure_notes
 
         return deliver(
             lambda: phonolearn.load(path),

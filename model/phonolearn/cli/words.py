@@ -193,7 +193,7 @@ def infer(analysis: str, words: tuple[str, ...], as_json: bool) -> int:
 def _with_grammar(path: str, work: Callable[[Any], Any], **output: Any) -> int:
     """Deliver what `work` makes of a saved analysis, if that has a grammar."""
     from phonolearn.formats.writing import check_output
-    from phonolearn.learners.checks import failure_notes
+    from phonolearn.inference.checks import failure_notes
 
     for report in output.get("reports", ()):
         check_output(report, [path])

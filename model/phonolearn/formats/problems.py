@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from phonolearn.analysis import Analysis
 from phonolearn.formats.files import FileName, is_file, is_saved_analysis, read_text
 from phonolearn.formats.grid import read_grid, without_remarks
-from phonolearn.learners.analysis import Analysis
-from phonolearn.phonology.features import VALUES, tidy_name
-from phonolearn.phonology.gen import ANY
-from phonolearn.phonology.problem import Problem, builtin_problems, parse_problem
+from phonolearn.grammar.gen import ANY
+from phonolearn.grammar.problem import Problem, builtin_problems, parse_problem
+from phonolearn.segments.features import VALUES, tidy_name
 from phonosolver.errors import PhonoError, located, unknown
 
 

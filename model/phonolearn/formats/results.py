@@ -4,8 +4,8 @@ import json
 from collections.abc import Collection
 from typing import Any
 
-from phonolearn.learners.listed import Ranked, Stochastic, Weighed
-from phonolearn.learners.typology import Typology
+from phonolearn.tableaux.grammars import Ranked, Stochastic, Weighed
+from phonolearn.tableaux.typology import Typology
 from phonosolver.conflict import Conflict
 from phonosolver.grammar import Grammar, Weights
 

@@ -8,14 +8,14 @@ from typing import Any
 import msgspec
 
 from phonolearn import limits
+from phonolearn.analysis import Analysis, Morpheme, Rejection, Rides, Shift, Word
+from phonolearn.constraints.constraint import Constraint
 from phonolearn.formats.files import FileName, read_text
 from phonolearn.formats.results import conflict_json, grammar_json
-from phonolearn.learners.analysis import Analysis, Morpheme, Rejection, Rides, Shift, Word
-from phonolearn.learners.fill import Doubt, Filled
-from phonolearn.phonology.constraints import Constraint
-from phonolearn.phonology.gen import Gen
-from phonolearn.phonology.inventory import Inventory
-from phonolearn.phonology.system import Phonology
+from phonolearn.grammar.gen import Gen
+from phonolearn.grammar.phonology import Phonology
+from phonolearn.paradigms.fill import Doubt, Filled
+from phonolearn.segments.inventory import Inventory
 from phonosolver.backend import Solution, Status
 from phonosolver.conflict import Conflict
 from phonosolver.errors import PhonoError, located

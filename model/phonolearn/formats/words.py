@@ -18,8 +18,8 @@ from phonolearn.formats.headings import (
     is_second_header,
     unrelated,
 )
-from phonolearn.learners.corpus import DEFECTIVE, Corpus, Entry
-from phonolearn.phonology.ipa import bare
+from phonolearn.morphology.corpus import DEFECTIVE, Corpus, Entry
+from phonolearn.segments.ipa import bare
 from phonosolver.errors import PhonoError, located
 
 _GAPS = {"", "--", DEFECTIVE, "#MISSING#", "#N/A", "NA", "N/A", "n/a", "NULL", *"-–—?_*"}

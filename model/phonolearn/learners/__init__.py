@@ -1,1 +1,1 @@
-"""The learners, and the analysis that they all return."""
+"""From words or pairs to an analysis."""

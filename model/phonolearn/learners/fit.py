@@ -6,16 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from phonolearn.learners.analysis import Analysis, Word, affixes_of
-from phonolearn.phonology import search
-from phonolearn.phonology.batches import NOTHING, Candidates, Inputs, padded
-from phonolearn.phonology.candidates import Candidate, Underlying
-from phonolearn.phonology.correspondence import correspondences
-from phonolearn.phonology.counterparts import likely_changes, with_counterparts
-from phonolearn.phonology.inventory import Form, Inventory
-from phonolearn.phonology.natural import contrastive_features
-from phonolearn.phonology.problem import Datum, Problem
-from phonolearn.phonology.system import Phonology
+from phonolearn.analysis import Analysis, Word, affixes_of
+from phonolearn.candidates.batches import NOTHING, Candidates, Inputs, padded
+from phonolearn.candidates.forms import Candidate, Underlying
+from phonolearn.grammar.counterparts import likely_changes, with_counterparts
+from phonolearn.grammar.phonology import Phonology
+from phonolearn.grammar.problem import Datum, Problem
+from phonolearn.search import exact
+from phonolearn.search.correspondence import correspondences
+from phonolearn.segments.inventory import Form, Inventory
+from phonolearn.segments.natural import contrastive_features
 from phonosolver.arrays import Ints, distinct_rows
 from phonosolver.backend import Backend, Point, backend_name
 from phonosolver.errors import PhonoError
@@ -164,7 +164,7 @@ class Fitter:
 
     def wrong(self, grammar: Grammar) -> Candidates:
         """For every datum that the grammar fails on, what it gives instead."""
-        return search.errors(self.phonology, grammar, self.inputs, self._attested)
+        return exact.errors(self.phonology, grammar, self.inputs, self._attested)
 
     def losers(self, grammar: Grammar, *, first_only: bool = False) -> Candidates:
         """Some candidates that beat or tie an attested form, if any do."""
@@ -175,7 +175,7 @@ class Fitter:
     def _losers_among(self, words: Ints, grammar: Grammar, first_only: bool) -> Candidates:
         some = self.inputs.take(words), self._attested[words], _ERRORS_A_ROUND
         marks = self._winning_marks[words] if self._strict else None
-        found = search.errors(self.phonology, grammar, *some, first_only=first_only, marks=marks)
+        found = exact.errors(self.phonology, grammar, *some, first_only=first_only, marks=marks)
         missing = self.inputs.segments.shape[1] - found.slots.shape[1]
         slots = np.pad(found.slots, ((0, 0), (0, missing), (0, 0)), constant_values=NOTHING)
         return Candidates(self.inputs, words[found.words], slots)
@@ -205,7 +205,7 @@ class Fitter:
         """Each datum by the correspondence that wins, or the likeliest if there is no grammar."""
         if grammar is None:
             return [self.winner(datum) for datum in self.data]
-        winners = search.best(self.phonology, grammar, self.inputs)
+        winners = exact.best(self.phonology, grammar, self.inputs)
         return [winners[n] for n in range(len(winners))]
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from phonolearn.learners.analysis import Analysis, Morpheme, Rides
-from phonolearn.learners.checks import failure_notes, failures
-from phonolearn.learners.fill import Filled
-from phonolearn.learners.listed import some_of
-from phonolearn.learners.predict import Prediction, input_tableau
-from phonolearn.learners.processes import processes, unexplained
-from phonolearn.phonology.possible import ANOTHER_GRAMMAR, TIE
+from phonolearn.analysis import Analysis, Morpheme, Rides
+from phonolearn.explain.processes import processes, unexplained
+from phonolearn.inference.checks import failure_notes, failures
+from phonolearn.inference.prediction import Prediction, input_tableau
+from phonolearn.paradigms.fill import Filled
 from phonolearn.reports.document import Block, Report, Table, Text, heading, items
 from phonolearn.reports.grammars import conflict_blocks, strata_table, tableau, weights_blocks
-from phonolearn.reports.listed import argument_blocks
+from phonolearn.reports.tableaux import argument_blocks
+from phonolearn.search.possible import ANOTHER_GRAMMAR, TIE
+from phonolearn.tableaux.grammars import some_of
 from phonosolver.backend import Status
 from phonosolver.grammar import Ranking
 
@@ -98,7 +98,7 @@ def _grammar(analysis: Analysis, full: bool) -> Iterator[Block]:
         yield heading(f"Ranking (r-measure {analysis.r_measure})")
         yield strata_table(analysis.grammar)
         if full:
-            from phonolearn.learners.arguments import ranking_arguments
+            from phonolearn.explain.arguments import ranking_arguments
 
             yield from argument_blocks(analysis.grammar, ranking_arguments(analysis), full)
     if full and (named := [c for c in analysis.phonology.constraints if c.name != c.definition]):

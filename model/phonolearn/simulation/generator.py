@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from phonolearn import limits
-from phonolearn.learners.analysis import Word
-from phonolearn.learners.reference.gen import voicing_twins
-from phonolearn.phonology.inventory import Form, Inventory
+from phonolearn.analysis import Word
+from phonolearn.search.shortlist import voicing_twins
+from phonolearn.segments.inventory import Form, Inventory
 from phonosolver.errors import PhonoError
 
 CONSONANTS = "p t k b d g f s v z m n r"

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from phonolearn.learners.analysis import Analysis
-from phonolearn.learners.predict import Prediction, predict
-from phonolearn.learners.reference.gen import voicing_twins
-from phonolearn.phonology.candidates import split_morphemes
-from phonolearn.phonology.inventory import Form
+from phonolearn.analysis import Analysis
+from phonolearn.candidates.forms import split_morphemes
+from phonolearn.inference.prediction import Prediction, predict
+from phonolearn.search.shortlist import voicing_twins
+from phonolearn.segments.inventory import Form
 from phonolearn.simulation.generator import Language
 
 TEST_FORMS = [(stem, suffix) for suffix in "zd" for stem in ("apa", "apak", "apag")]

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from joblib import Parallel, delayed
 
-from phonolearn.learners.corpus import Corpus
 from phonolearn.learners.joint.learner import learn_joint
 from phonolearn.learners.reference.learner import learn_reference
 from phonolearn.learners.reference.readings import Reading
+from phonolearn.morphology.corpus import Corpus
 from phonolearn.simulation.generator import generate
 from phonolearn.simulation.scores import Score, score
 from phonosolver.backend import get_backend

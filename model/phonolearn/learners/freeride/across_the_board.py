@@ -8,10 +8,10 @@ restrictive ranking of those pairs fails to keep it, so harmless maps are never 
 
 from collections.abc import Mapping
 
+from phonolearn.grammar.maps import Map
 from phonolearn.learners.freeride.bmcd import Best, bmcd
-from phonolearn.learners.freeride.lexicon import Lexicon, Riders, Site
-from phonolearn.phonology.inventory import Form
-from phonolearn.phonology.maps import Map
+from phonolearn.learners.freeride.surgery import Riders, Site, Surgery
+from phonolearn.segments.inventory import Form
 from phonosolver.errors import PhonoError
 from phonosolver.progress import announce
 from phonosolver.support import Support
@@ -24,21 +24,21 @@ Decisions = Mapping[Form, Map | None]
 class AcrossTheBoard:
     """The search for the set of maps with the highest r-measure. The answer is `best`."""
 
-    def __init__(self, lexicon: Lexicon, best: Best) -> None:
-        self.lexicon, self.best, self._nodes = lexicon, best, 0
+    def __init__(self, surgery: Surgery, best: Best) -> None:
+        self.surgery, self.best, self._nodes = surgery, best, 0
         self._options: dict[Form, list[Map]] = {}
-        for found in lexicon.maps:
-            if found.result in lexicon.identities:
+        for found in surgery.maps:
+            if found.result in surgery.identities:
                 self._options.setdefault(found.result, []).append(found)
         self.maps = [found for options in self._options.values() for found in options]
-        empty = lexicon.phonology.no_support
-        self.common = bmcd(lexicon.fitter({}, self._undecided({})), empty, to_beat=-1).support
+        empty = surgery.phonology.no_support
+        self.common = bmcd(surgery.fitter({}, self._undecided({})), empty, to_beat=-1).support
         """Pairs that hold in every lexicon."""
 
     def riders(self, decisions: Decisions) -> Riders:
         """Subst in (24): every identity map with a chosen map's output takes its input."""
         chosen = [found for found in decisions.values() if found]
-        return {site: m.source for m in chosen for site in self.lexicon.identities[m.result]}
+        return {site: m.source for m in chosen for site in self.surgery.identities[m.result]}
 
     def search(self) -> Best:
         """The best lexicon, which is the one given unless another has a higher r-measure."""
@@ -52,12 +52,12 @@ class AcrossTheBoard:
 
     def _undecided(self, decisions: Decisions) -> set[Site]:
         waiting = self._options.keys() - decisions.keys()
-        return {site for segment in waiting for site in self.lexicon.identities[segment]}
+        return {site for segment in waiting for site in self.surgery.identities[segment]}
 
     def _bound(self, decisions: Decisions, support: Support) -> tuple[bool, Support]:
         """Whether some completion might beat the best so far, and the pairs that all share."""
         to_beat = self.best.outcome.r_measure
-        fitter = self.lexicon.fitter(self.riders(decisions), self._undecided(decisions))
+        fitter = self.surgery.fitter(self.riders(decisions), self._undecided(decisions))
         outcome = bmcd(fitter, support, to_beat=to_beat)
         return outcome.r_measure > to_beat, outcome.support
 
@@ -71,14 +71,14 @@ class AcrossTheBoard:
             return
         riders = self.riders(decisions)
         if (disputed := self._disputed(decisions, support)) is None:
-            outcome = bmcd(self.lexicon.fitter(riders), support)
+            outcome = bmcd(self.surgery.fitter(riders), support)
             if outcome.r_measure > self.best.outcome.r_measure:
                 self.best = Best(riders, outcome)
             waiting = (segment for segment in self._options if segment not in decisions)
             if (disputed := next(waiting, None)) is None:
                 return
             # The full check found more than the bound did, so look again with what it found.
-            certain = bmcd(self.lexicon.fitter(riders, self._undecided(decisions)), support)
+            certain = bmcd(self.surgery.fitter(riders, self._undecided(decisions)), support)
             if certain.r_measure <= self.best.outcome.r_measure:
                 return
             support = certain.support
@@ -87,9 +87,9 @@ class AcrossTheBoard:
 
     def _disputed(self, decisions: Decisions, support: Support) -> Form | None:
         """An undecided segment that the ranking of `support` does not keep as it is."""
-        lexicon = self.lexicon
-        ranking = bmcd(lexicon.fitter_of([]), support).ranking
+        surgery = self.surgery
+        ranking = bmcd(surgery.fitter_of([]), support).ranking
         assert ranking is not None
-        losers = lexicon.fitter(self.riders(decisions)).losers(ranking, first_only=True)
+        losers = surgery.fitter(self.riders(decisions)).losers(ranking, first_only=True)
         changed = (source for n in range(len(losers)) for _, source, _ in losers[n].changes())
         return next((s for s in changed if s in self._options and s not in decisions), None)

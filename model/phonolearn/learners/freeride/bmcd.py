@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from phonolearn.learners.fit import Fitter, Unreachable
-from phonolearn.learners.freeride.lexicon import Riders
+from phonolearn.learners.freeride.surgery import Riders
 from phonosolver.grammar import Grammar, Ranking
 from phonosolver.hidden import Error
 from phonosolver.loop import error_driven

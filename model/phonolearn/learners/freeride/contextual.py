@@ -9,46 +9,46 @@ from collections import ChainMap
 from collections.abc import Iterator
 from itertools import combinations, islice, product
 
+from phonolearn.grammar.maps import Map
 from phonolearn.learners.freeride.bmcd import Best, bmcd
-from phonolearn.learners.freeride.lexicon import Lexicon, Riders, Site
-from phonolearn.phonology.inventory import Form
-from phonolearn.phonology.maps import Map
+from phonolearn.learners.freeride.surgery import Riders, Site, Surgery
+from phonolearn.segments.inventory import Form
 from phonosolver.grammar import Ranking
 from phonosolver.progress import announce
 
 _MOST_VARIANTS = 64
 
 
-def contextual_rides(lexicon: Lexicon, maps: list[Map], best: Best) -> Best:
+def contextual_rides(surgery: Surgery, maps: list[Map], best: Best) -> Best:
     """The lexicon with single segments riding on `maps` too, if that beats `best`."""
     options: dict[Site, list[Form]] = {}
     for source, result in maps:
         # A deletion has no identity map to replace: it can only add a segment at an edge.
-        edges = () if result else (s for n in range(len(lexicon.data)) for s in lexicon.edges(n))
-        for site in dict.fromkeys([*lexicon.identities.get(result, ()), *edges]):
+        edges = () if result else (s for n in range(len(surgery.data)) for s in surgery.edges(n))
+        for site in dict.fromkeys([*surgery.identities.get(result, ()), *edges]):
             if site not in best.riders:
                 options.setdefault(site, []).append(source)
-    riders, support = dict(best.riders), lexicon.phonology.no_support
+    riders, support = dict(best.riders), surgery.phonology.no_support
     while True:
         undecided = {_beside(site) for site in options if site not in riders} - riders.keys()
-        constant = bmcd(lexicon.fitter(riders, undecided), support)
+        constant = bmcd(surgery.fitter(riders, undecided), support)
         if constant.ranking is None or constant.r_measure <= best.outcome.r_measure:
             return best
         support = constant.support
-        wrong = lexicon.fitter(riders).wrong(constant.ranking).words.tolist()
-        announce("Trying contextual rides", len(lexicon.data) - len(wrong), len(lexicon.data))
+        wrong = surgery.fitter(riders).wrong(constant.ranking).words.tolist()
+        announce("Trying contextual rides", len(surgery.data) - len(wrong), len(surgery.data))
         if not wrong:  # the final check: one ranking derives the whole lexicon
             return Best(riders, constant)
-        variants = {word: list(_variants(lexicon, word, options, riders)) for word in wrong}
-        derived = _derived(lexicon, variants, riders, constant.ranking)
+        variants = {word: list(_variants(surgery, word, options, riders)) for word in wrong}
+        derived = _derived(surgery, variants, riders, constant.ranking)
         if stuck := [word for word in wrong if word not in derived]:
             word = stuck[0]
-            fitters = (lexicon.fitter_of([lexicon.datum(word, riders | v)]) for v in variants[word])
+            fitters = (surgery.fitter_of([surgery.datum(word, riders | v)]) for v in variants[word])
             outcomes = [bmcd(fitter, support) for fitter in fitters]
             chosen = max(range(len(outcomes)), key=lambda n: outcomes[n].r_measure)
             if outcomes[chosen].ranking is None:
                 return best
-            own = [*lexicon.sites[word], *lexicon.edges(word)]
+            own = [*surgery.sites[word], *surgery.edges(word)]
             riders = dict.fromkeys(own) | riders | variants[word][chosen]
             support = outcomes[chosen].support
         else:
@@ -61,10 +61,10 @@ def _beside(site: Site) -> Site:
 
 
 def _variants(
-    lexicon: Lexicon, word: int, options: dict[Site, list[Form]], riders: Riders
+    surgery: Surgery, word: int, options: dict[Site, list[Form]], riders: Riders
 ) -> Iterator[dict[Site, Form | None]]:
     """A word's possible rides, fewest first, and last of all a ride on every segment."""
-    own = dict.fromkeys([*lexicon.sites[word], *lexicon.edges(word)])
+    own = dict.fromkeys([*surgery.sites[word], *surgery.edges(word)])
     sites = [site for site in own if site in options and site not in riders]
     subsets = (subset for n in range(len(sites) + 1) for subset in combinations(sites, n))
     variants = (
@@ -78,13 +78,13 @@ def _variants(
 
 
 def _derived(
-    lexicon: Lexicon,
+    surgery: Surgery,
     variants: dict[int, list[dict[Site, Form | None]]],
     riders: dict[Site, Form | None],
     ranking: Ranking,
 ) -> dict[int, dict[Site, Form | None]]:
     """For each word that has one, the first variant that the ranking derives."""
     tried = [(word, variant) for word, some in variants.items() for variant in some]
-    data = [lexicon.datum(word, ChainMap(variant, riders)) for word, variant in tried]
-    wrong = set(lexicon.fitter_of(data).wrong(ranking).words.tolist())
+    data = [surgery.datum(word, ChainMap(variant, riders)) for word, variant in tried]
+    wrong = set(surgery.fitter_of(data).wrong(ranking).words.tolist())
     return {w: v for n, (w, v) in reversed(list(enumerate(tried))) if n not in wrong}

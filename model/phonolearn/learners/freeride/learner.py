@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from phonolearn.learners.analysis import Analysis, Rejection, Rides, Shift, affixes_of
+from phonolearn.analysis import Analysis, Rejection, Rides, Shift, affixes_of
+from phonolearn.candidates.forms import Underlying
+from phonolearn.grammar.maps import Map
+from phonolearn.grammar.problem import Datum
 from phonolearn.learners.fit import Fitter, analysis_of
 from phonolearn.learners.freeride.across_the_board import AcrossTheBoard
 from phonolearn.learners.freeride.bmcd import Best, Outcome, bmcd
 from phonolearn.learners.freeride.contextual import contextual_rides
-from phonolearn.learners.freeride.lexicon import Lexicon, Riders
-from phonolearn.phonology import search
-from phonolearn.phonology.candidates import Underlying
-from phonolearn.phonology.maps import Map
-from phonolearn.phonology.problem import Datum
+from phonolearn.learners.freeride.surgery import Riders, Surgery
+from phonolearn.search import exact
 from phonosolver.backend import Solution
 from phonosolver.grammar import Ranking, Weights
 from phonosolver.loop import Learned
@@ -31,31 +31,31 @@ def take_free_rides(
     before = first.solution.grammar
     if not isinstance(before, Ranking):
         return analysis_of(fitter, first, settings)
-    lexicon = Lexicon(fitter.phonology, fitter.parses(before))
+    surgery = Surgery(fitter.phonology, fitter.parses(before))
     start = Best({}, Outcome(before, first.support, before.r_measure(first.support.faithfulness)))
-    across = AcrossTheBoard(lexicon, start)
+    across = AcrossTheBoard(surgery, start)
     whole = best = across.search()
     if contextual:
-        outputs = {found.result for found in _taken(lexicon, whole.riders)}
-        best = contextual_rides(lexicon, [m for m in lexicon.maps if m.result not in outputs], best)
+        outputs = {found.result for found in _taken(surgery, whole.riders)}
+        best = contextual_rides(surgery, [m for m in surgery.maps if m.result not in outputs], best)
 
-    after, inventory = lexicon.fitter(best.riders), fitter.phonology.inventory
+    after, inventory = surgery.fitter(best.riders), fitter.phonology.inventory
     ranking = best.outcome.ranking
     assert ranking is not None
     changed = {
         (inventory.spell(old), inventory.spell(new)): None
-        for was, now in zip(lexicon.data, after.data)
+        for was, now in zip(surgery.data, after.data)
         for old, new in zip(was.input.morphemes, now.input.morphemes)
         if old != new
     }
-    surface = [Datum(Underlying((datum.output,)), datum.output) for datum in lexicon.data]
+    surface = [Datum(Underlying((datum.output,)), datum.output) for datum in surgery.data]
     rides = Rides(
-        tuple((inventory.spell(a), inventory.spell(b)) for a, b in _taken(lexicon, best.riders)),
+        tuple((inventory.spell(a), inventory.spell(b)) for a, b in _taken(surgery, best.riders)),
         before,
         best is not whole,
         tuple(changed),
-        _excluded(lexicon, after.data, before, ranking),
-        bmcd(lexicon.fitter_of(surface), fitter.phonology.no_support).ranking,
+        _excluded(surgery, after.data, before, ranking),
+        bmcd(surgery.fitter_of(surface), fitter.phonology.no_support).ranking,
     )
     analysis = analysis_of(after, Learned(Solution(ranking), best.outcome.support, ()), settings)
     return replace(analysis, rides=rides, rejected=_rejected(across, start, best))
@@ -81,52 +81,52 @@ def ride_on(analysis: Analysis, *, contextual: bool = True) -> Analysis:
     return replace(ranked, words=tuple(words), affixes=affixes, notes=notes)
 
 
-def _taken(lexicon: Lexicon, riders: Riders) -> list[Map]:
+def _taken(surgery: Surgery, riders: Riders) -> list[Map]:
     used = {
         Map(source, site.morpheme[max(site.position, 0) : site.position + 1])
         for site, source in riders.items()
         if source is not None
     }
-    return [found for found in lexicon.maps if found in used]
+    return [found for found in surgery.maps if found in used]
 
 
 def _rejected(across: AcrossTheBoard, start: Best, best: Best) -> tuple[Rejection, ...]:
     """What each map gives when it alone rides across the board, unless that was adopted."""
-    rejected, lexicon = [], across.lexicon
+    rejected, surgery = [], across.surgery
     for n, found in enumerate(across.maps):
         announce("Explaining rejected rides", n, len(across.maps))
         if (riders := across.riders({found.result: found})) == best.riders:
             continue
-        alone = bmcd(lexicon.fitter(riders), across.common)
+        alone = bmcd(surgery.fitter(riders), across.common)
         if alone.ranking is None:
             reasons = ("No ranking fits.", *alone.reasons)
         elif alone.r_measure <= start.outcome.r_measure:
             reasons = (
                 f"A ranking fits, but nothing is gained: its r-measure is {alone.r_measure}.",
             )
-        elif found in _taken(lexicon, best.riders):
+        elif found in _taken(surgery, best.riders):
             continue
         else:
             reasons = (
                 f"Its r-measure is {alone.r_measure}, and other rides do as well or better.",
             )
-        label = f"{found.spell(lexicon.phonology.inventory)} alone, across the board"
+        label = f"{found.spell(surgery.phonology.inventory)} alone, across the board"
         rejected.append(Rejection(label, reasons))
     return tuple(rejected)
 
 
 def _excluded(
-    lexicon: Lexicon, data: Sequence[Datum], before: Ranking, after: Ranking
+    surgery: Surgery, data: Sequence[Datum], before: Ranking, after: Ranking
 ) -> tuple[Shift, ...]:
     """Inputs that used to surface faithfully and no longer do.
 
     They are sought among the old forms of the words that rode, and those forms with
     another segment in place of a map's output.
     """
-    inventory = lexicon.phonology.inventory
-    rode = [was.input.segments for was, now in zip(lexicon.data, data) if was != now]
+    inventory = surgery.phonology.inventory
+    rode = [was.input.segments for was, now in zip(surgery.data, data) if was != now]
     rode = rode[:_MOST_EXCLUDED]
-    results = {found.result for found in lexicon.maps}
+    results = {found.result for found in surgery.maps}
     near = [
         (*form[:at], symbol, *form[at + 1 :])
         for form in rode
@@ -135,10 +135,10 @@ def _excluded(
         for symbol in inventory.symbols
     ]
     forms = list(dict.fromkeys(rode + near))
-    probes = lexicon.fitter_of([Datum(Underlying((form,)), form) for form in forms])
+    probes = surgery.fitter_of([Datum(Underlying((form,)), form) for form in forms])
     already, now = (probes.wrong(ranking).words.tolist() for ranking in (before, after))
     lost = [forms[word] for word in now if word not in already][:_MOST_EXCLUDED]
-    outputs = search.optima(lexicon.phonology, after, [Underlying((form,)) for form in lost])
+    outputs = exact.optima(surgery.phonology, after, [Underlying((form,)) for form in lost])
     return tuple(
         Shift(inventory.spell(form), " ~ ".join(inventory.spell(c.output) or "∅" for c in best))
         for form, best in zip(lost, outputs)

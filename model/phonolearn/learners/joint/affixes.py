@@ -11,8 +11,8 @@ from itertools import product
 
 import numpy as np
 
-from phonolearn.learners.joint.alignment import GAP, Aligner
-from phonolearn.phonology.inventory import Form
+from phonolearn.segments.alignment import GAP, Aligner
+from phonolearn.segments.inventory import Form
 from phonosolver.arrays import Bools, Ints
 
 _SURPRISE = 3

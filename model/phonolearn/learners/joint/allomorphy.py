@@ -8,11 +8,11 @@ from math import log2
 import numpy as np
 
 from phonolearn.learners.joint.affixes import Affixes
-from phonolearn.learners.joint.alignment import Aligner
 from phonolearn.learners.joint.contexts import stem_contexts
-from phonolearn.learners.joint.segmenter import Cut
-from phonolearn.learners.joint.table import PREFIX, STEM, SUFFIX, Cell, Table
-from phonolearn.phonology.inventory import Form, Inventory
+from phonolearn.learners.joint.cut_table import PREFIX, STEM, SUFFIX, CutTable, CutWord
+from phonolearn.learners.joint.word_cuts import Cut
+from phonolearn.segments.alignment import Aligner
+from phonolearn.segments.inventory import Form, Inventory
 
 _STEM_EVIDENCE = 10
 """The bits by which a kind of stem alternation must beat chance."""
@@ -21,9 +21,9 @@ _WHOLE = 0.75
 _Pair = tuple[Form, Form]
 
 
-def tabulate(
+def table_of(
     cuts: Mapping[Form, Cut], inventory: Inventory, aligner: Aligner, apart: Collection[Form] = ()
-) -> Table:
+) -> CutTable:
     """The table for cut words. The morphs in `apart` stay morphemes of their own."""
     basic = _basic_stems(cuts, inventory)
     stems = sorted(set(basic.values()))
@@ -42,13 +42,13 @@ def tabulate(
         shapes[side] = affixes.shapes
         owners[side] = {f: affixes.owners[cut[side], contexts[rows[f]]] for f, cut in cuts.items()}
     cells = [
-        Cell(form, (prefix, rows[form], suffix), unsure or doubtful)
+        CutWord(form, (prefix, rows[form], suffix), unsure or doubtful)
         for form in cuts
         for (prefix, unsure), (suffix, doubtful) in product(
             owners[PREFIX][form], owners[SUFFIX][form]
         )
     ]
-    return Table(cells, (shapes[PREFIX], stems, shapes[SUFFIX]))
+    return CutTable(cells, (shapes[PREFIX], stems, shapes[SUFFIX]))
 
 
 def _basic_stems(cuts: Mapping[Form, Cut], inventory: Inventory) -> dict[Form, Form]:

@@ -5,8 +5,8 @@ from math import log2
 
 import numpy as np
 
-from phonolearn.phonology.inventory import Form, Inventory
-from phonolearn.phonology.natural import natural_classes
+from phonolearn.segments.inventory import Form, Inventory
+from phonolearn.segments.natural import natural_classes
 from phonosolver.arrays import Bools, Floats, Ints
 
 _BITS_A_FEATURE = 2.5

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from phonolearn.phonology.batches import NOTHING, Candidates
-from phonolearn.phonology.constraints import Constraint
-from phonolearn.phonology.gen import ANY, Gen
-from phonolearn.phonology.inventory import differ
-from phonolearn.phonology.markedness import Markedness
-from phonolearn.phonology.natural import contrastive_features, natural_classes
-from phonolearn.phonology.system import Phonology
+from phonolearn.candidates.batches import NOTHING, Candidates
+from phonolearn.constraints.constraint import Constraint
+from phonolearn.constraints.markedness import Markedness
+from phonolearn.grammar.gen import ANY, Gen
+from phonolearn.grammar.phonology import Phonology
+from phonolearn.segments.inventory import differ
+from phonolearn.segments.natural import contrastive_features, natural_classes
 from phonosolver.arrays import Bools, Ints
 from phonosolver.orderings import Ordering
 

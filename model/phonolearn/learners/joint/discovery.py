@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phonolearn.candidates.batches import Candidates
+from phonolearn.constraints.constraint import Compiled, Constraint
+from phonolearn.constraints.faithfulness import Faithfulness
+from phonolearn.grammar.phonology import Phonology
 from phonolearn.learners.joint.pricing import BITS_A_FEATURE, Pricer
-from phonolearn.phonology.batches import Candidates
-from phonolearn.phonology.constraints import Compiled, Constraint
-from phonolearn.phonology.faithfulness import Faithfulness
-from phonolearn.phonology.neighbours import neighbours
-from phonolearn.phonology.system import Phonology
+from phonolearn.search.neighbours import neighbours
 from phonosolver.arrays import Bools, Floats, Ints, distinct_rows
 from phonosolver.grammar import Weights
 from phonosolver.orderings import ordering_rows

@@ -7,20 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phonolearn.candidates.batches import Candidates, Inputs
+from phonolearn.candidates.forms import Candidate, Step, Underlying
+from phonolearn.constraints.constraint import Constraint
+from phonolearn.grammar.phonology import Phonology
+from phonolearn.grammar.problem import Datum
 from phonolearn.learners.fit import Fitter
 from phonolearn.learners.joint import defaults
+from phonolearn.learners.joint.cut_table import STEM, spread
 from phonolearn.learners.joint.discovery import BITS_AN_EXCEPTION, Discovery
-from phonolearn.learners.joint.lexicon import Hypothesis, Lexicon
 from phonolearn.learners.joint.pricing import Pricer
-from phonolearn.learners.joint.table import STEM, spread
-from phonolearn.phonology import search
-from phonolearn.phonology.batches import Candidates, Inputs
-from phonolearn.phonology.candidates import Candidate, Step, Underlying
-from phonolearn.phonology.constraints import Constraint
-from phonolearn.phonology.correspondence import correspondences
-from phonolearn.phonology.inventory import Inventory
-from phonolearn.phonology.problem import Datum
-from phonolearn.phonology.system import Phonology
+from phonolearn.learners.joint.slots import Hypothesis, Slots
+from phonolearn.search import exact
+from phonolearn.search.correspondence import correspondences
+from phonolearn.segments.inventory import Inventory
 from phonosolver.arrays import Floats
 from phonosolver.progress import announce
 
@@ -49,7 +49,7 @@ class Settings:
 class Trial:
     """A hypothesis with the cheapest grammar that was found for a sample of the words."""
 
-    lexicon: Lexicon
+    slots: Slots
     hypothesis: Hypothesis
     fusing: bool
     cells: list[int]
@@ -80,18 +80,16 @@ def _cheaper(held: Trial, other: Trial) -> Trial:
 class Induction:
     """The search for underlying forms and constraints for one table."""
 
-    def __init__(self, lexicon: Lexicon, inventory: Inventory, settings: Settings) -> None:
-        self._lexicon, self._inventory, self._settings = lexicon, inventory, settings
-        self._cells = cells = lexicon.table.cells
+    def __init__(self, slots: Slots, inventory: Inventory, settings: Settings) -> None:
+        self._slots, self._inventory, self._settings = slots, inventory, settings
+        self._cells = cells = slots.table.cells
         self._pool: dict[Constraint, float] = {}
         self._programs: list[Discovery] = []
         self._scale = min(1, _FULL_WEIGHT_WORDS / len(cells))
-        self._guess = lexicon.first_guess()
+        self._guess = slots.first_guess()
         changes = [
-            self._changes(lexicon.candidate(self._guess, n))
-            if form.segments != cell.form
-            else set()
-            for n, (form, cell) in enumerate(zip(lexicon.inputs(self._guess), cells))
+            self._changes(slots.candidate(self._guess, n)) if form.segments != cell.form else set()
+            for n, (form, cell) in enumerate(zip(slots.inputs(self._guess), cells))
         ]
         # In a large table, a word with a change that hardly any other has is irregular.
         counts = Counter(kind for kinds in changes for kind in kinds)
@@ -116,15 +114,15 @@ class Induction:
 
     def _improve(self, best: Trial) -> Trial:
         """Try the other ways to decide each group of slots, those least in doubt first."""
-        lexicon, sampled = self._lexicon, set(self._sample)
+        slots, sampled = self._slots, set(self._sample)
         visible = [
             s
-            for s, found in lexicon.variants.items()
+            for s, found in slots.variants.items()
             if any(map(sampled.intersection, found.values()))
         ]
         tried = {tuple(map(best.hypothesis.get, visible))}
         # Twice through, since one group's best choice can depend on a later group's.
-        for group, repeat in list(lexicon.groups.items()) * 2:
+        for group, repeat in list(slots.groups.items()) * 2:
             failing = best.discovery.exceptions.any()
             if not failing and set(best.discovery.added) <= set(defaults.MARKEDNESS):
                 break
@@ -132,11 +130,11 @@ class Induction:
             settled = len(self._cells) > 4 * _SAMPLE and best.discovery.exceptions.mean() < 0.1
             if (not failing and repeat) or (settled and group[0].side != STEM):
                 continue
-            own = lexicon.doubt({slot: best.hypothesis[slot] for slot in group})[0]
-            choices = sorted(lexicon.choices(group), key=lexicon.doubt)
-            plainest = min(choices, key=lambda choice: lexicon.doubt(choice)[1])
+            own = slots.doubt({slot: best.hypothesis[slot] for slot in group})[0]
+            choices = sorted(slots.choices(group), key=slots.doubt)
+            plainest = min(choices, key=lambda choice: slots.doubt(choice)[1])
             for choice in (*choices[: _TRIALS_A_GROUP + 1], plainest):
-                doubt, changes = lexicon.doubt(choice)
+                doubt, changes = slots.doubt(choice)
                 hypothesis = {**best.hypothesis, **choice}
                 hopeless = doubt - own > 0.5 * changes and (not failing or changes > 20)
                 if (key := tuple(map(hypothesis.get, visible))) not in tried and not hopeless:
@@ -164,7 +162,7 @@ class Induction:
         trial = self._against_all_candidates(trial)
         if len(trial.cells) == len(self._usable):
             return trial
-        inputs = self._lexicon.inputs(trial.hypothesis)
+        inputs = self._slots.inputs(trial.hypothesis)
         data = [Datum(inputs[n], self._cells[n].form) for n in self._usable]
         kept, fewest = trial, np.inf
         for turn in range(3):
@@ -193,7 +191,7 @@ class Induction:
         ):
             discovery.polish()
         for _ in range(_MOST_CHECKS):
-            losers = search.errors(*discovery.grammar(), winners.inputs, attested)
+            losers = exact.errors(*discovery.grammar(), winners.inputs, attested)
             losers = losers.take(np.flatnonzero(~discovery.exceptions[losers.words]))
             if not len(losers):
                 break
@@ -209,14 +207,14 @@ class Induction:
         start: Collection[Constraint] = (),
     ) -> Trial:
         settings, inventory = self._settings, self._inventory
-        parses = {n: self._parse(self._lexicon.candidate(hypothesis, n), fusing) for n in cells}
+        parses = {n: self._parse(self._slots.candidate(hypothesis, n), fusing) for n in cells}
         kept = {n: parse for n, parse in parses.items() if parse is not None}
         given = settings.given
         winners = Candidates.of(list(kept.values()), inventory, given.gen.run if given else 1)
         offered, pricer = {}, None
         if given is None:
             given = defaults.default_phonology(winners, settings.pmap)
-            stems = len(self._lexicon.table.shapes[STEM])
+            stems = len(self._slots.table.shapes[STEM])
             clean = defaults.unviolated_markedness(winners, stems)
             given = replace(given, constraints=(*clean, *given.constraints))
             offered = self._pool | defaults.optional_faithfulness(winners)
@@ -228,10 +226,10 @@ class Induction:
         self._programs.append(discovery)
         discovery.run(start)
         self._pool |= {c: bits for c, bits in discovery.added.items() if not c.is_faithfulness}
-        bits = self._lexicon.bits(hypothesis) + _BITS_A_DOUBT * self._lexicon.doubt(hypothesis)[0]
+        bits = self._slots.bits(hypothesis) + _BITS_A_DOUBT * self._slots.doubt(hypothesis)[0]
         bits *= self._scale
         bits += 2 * BITS_AN_EXCEPTION * (len(cells) - len(kept))
-        return Trial(self._lexicon, hypothesis, fusing, list(kept), discovery, bits)
+        return Trial(self._slots, hypothesis, fusing, list(kept), discovery, bits)
 
     def _parse(self, candidate: Candidate, fusing: bool) -> Candidate | None:
         """A word by a correspondence that GEN allows, if there is one."""
@@ -256,7 +254,7 @@ class Induction:
         return Candidate(candidate.input, tuple(step for step in steps if step != Step(0, "")))
 
     def _can_fuse(self, trial: Trial) -> bool:
-        parses = (self._lexicon.candidate(trial.hypothesis, n) for n in trial.cells)
+        parses = (self._slots.candidate(trial.hypothesis, n) for n in trial.cells)
         return sum(self._fused(parse) != parse for parse in parses) >= max(2, len(trial.cells) / 30)
 
     def _changes(self, candidate: Candidate) -> set[tuple[object, ...]]:

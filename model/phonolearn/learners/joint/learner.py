@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from phonolearn.learners.analysis import (
+from phonolearn.analysis import (
     Analysis,
     Morpheme,
     Rejection,
@@ -12,24 +12,24 @@ from phonolearn.learners.analysis import (
     affixes_of,
     learning_settings,
 )
-from phonolearn.learners.corpus import Corpus, Entry
+from phonolearn.candidates.forms import Candidate, Step, Underlying
+from phonolearn.grammar.counterparts import changes_in, with_counterparts
+from phonolearn.grammar.phonology import Phonology
+from phonolearn.grammar.problem import Datum
 from phonolearn.learners.fit import Fitter, unguarded_changes
-from phonolearn.learners.joint.alignment import Aligner
-from phonolearn.learners.joint.allomorphy import tabulate
-from phonolearn.learners.joint.cutting import cut_table, reduplicating_columns
+from phonolearn.learners.joint.allomorphy import table_of
+from phonolearn.learners.joint.column_affixes import cut_table, reduplicating_columns
+from phonolearn.learners.joint.cut_table import PREFIX, STEM, SUFFIX, CutTable
 from phonolearn.learners.joint.induction import Induction, Settings
-from phonolearn.learners.joint.lexicon import Lexicon
-from phonolearn.learners.joint.parsing import parse_again
-from phonolearn.learners.joint.segmenter import Cut, segment, shares_stems
-from phonolearn.learners.joint.table import PREFIX, STEM, SUFFIX, Table
-from phonolearn.learners.memory import collecting_seldom
-from phonolearn.phonology import search
-from phonolearn.phonology.candidates import Candidate, Step, Underlying
-from phonolearn.phonology.correspondence import correspondences
-from phonolearn.phonology.counterparts import changes_in, with_counterparts
-from phonolearn.phonology.inventory import Form, Inventory
-from phonolearn.phonology.problem import Datum
-from phonolearn.phonology.system import Phonology
+from phonolearn.learners.joint.reparsing import parse_again
+from phonolearn.learners.joint.slots import Slots
+from phonolearn.learners.joint.word_cuts import Cut, segment, shares_stems
+from phonolearn.memory import collecting_seldom
+from phonolearn.morphology.corpus import Corpus, Entry
+from phonolearn.search import exact
+from phonolearn.search.correspondence import correspondences
+from phonolearn.segments.alignment import Aligner
+from phonolearn.segments.inventory import Form, Inventory
 from phonosolver.backend import Backend, Point
 from phonosolver.grammar import Grammar, Weights
 
@@ -110,12 +110,10 @@ def _completed(draft: _Draft, known: dict[Datum, Candidate]) -> Phonology:
 
 
 def _induce(
-    tables: Sequence[Table], inventory: Inventory, aligner: Aligner, settings: Settings
+    tables: Sequence[CutTable], inventory: Inventory, aligner: Aligner, settings: Settings
 ) -> tuple[list[Candidate], Phonology, Weights]:
     """Each cell's parse and a grammar, from whichever way to cut the words is cheapest in all."""
-    first, *others = (
-        Induction(Lexicon(t, inventory, aligner), inventory, settings) for t in tables
-    )
+    first, *others = (Induction(Slots(t, inventory, aligner), inventory, settings) for t in tables)
     best = first.run()
     for other in others:
         if (
@@ -123,10 +121,10 @@ def _induce(
             and (trial := other.run()).bits < best.bits - _BITS_TO_RECUT
         ):
             best = trial
-    lexicon, hypothesis = best.lexicon, best.hypothesis
+    slots, hypothesis = best.slots, best.hypothesis
     proposed = [
-        Candidate.faithful(form) if form.segments == cell.form else lexicon.candidate(hypothesis, n)
-        for n, (form, cell) in enumerate(zip(lexicon.inputs(hypothesis), lexicon.table.cells))
+        Candidate.faithful(form) if form.segments == cell.form else slots.candidate(hypothesis, n)
+        for n, (form, cell) in enumerate(zip(slots.inputs(hypothesis), slots.table.cells))
     ]
     return proposed, *best.discovery.grammar()
 
@@ -155,7 +153,7 @@ def _from_table(
     attempts = [by_entry[n] for n in range(len(forms))]
     why = ("It copies part of the stem. Reduplication is beyond this segmental GEN.",)
     rejected = tuple(Rejection(f"an affix for '{corpus.cells[c]}'", why) for c in sorted(copying))
-    optima = search.optima(phonology, weights, [attempt.input for attempt in attempts], most=2)
+    optima = exact.optima(phonology, weights, [attempt.input for attempt in attempts], most=2)
     parses = [
         best if [c.output for c in best] == [form] else [] for best, form in zip(optima, forms)
     ]
@@ -168,7 +166,7 @@ def _from_list(
     aligner = Aligner(inventory)
     apart: dict[Form, Rejection] = {}
     for _ in range(3):
-        table = tabulate(cuts, inventory, aligner, apart)
+        table = table_of(cuts, inventory, aligner, apart)
         proposed, phonology, weights = _induce([table], inventory, aligner, settings)
         found = parse_again(list(cuts), (p.input for p in proposed), phonology, weights)
         attempts = {c.form: p for c, p in zip(table.cells, proposed) if not c.guess}
@@ -206,7 +204,7 @@ def _words(corpus: Corpus, draft: _Draft, grammar: Grammar) -> tuple[Word, ...]:
     inventory = draft.phonology.inventory
     irregular = [n for n, found in enumerate(draft.parses) if not found]
     inputs = [draft.attempts[n].input for n in irregular]
-    expected = dict(zip(irregular, search.optima(draft.phonology, grammar, inputs, most=2)))
+    expected = dict(zip(irregular, exact.optima(draft.phonology, grammar, inputs, most=2)))
     words: dict[int, Word] = {}
     taken: Counter[tuple[Form, ...]] = Counter()
     for n in sorted(range(len(corpus.entries)), key=lambda n: corpus.entries[n].text):

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonolearn.phonology.batches import Candidates
-from phonolearn.phonology.classes import dimension, one_class
-from phonolearn.phonology.constraints import Constraint
-from phonolearn.phonology.inventory import Inventory, differ
-from phonolearn.phonology.natural import PLAIN_FEATURES, natural_classes
+from phonolearn.candidates.batches import Candidates
+from phonolearn.constraints.classes import dimension, one_class
+from phonolearn.constraints.constraint import Constraint
+from phonolearn.segments.inventory import Inventory, differ
+from phonolearn.segments.natural import PLAIN_FEATURES, natural_classes
 from phonosolver.arrays import Bools, Floats, Ints, distinct_rows
 
 _BITS_A_CONSTRAINT, _BITS_A_CLASS, BITS_A_FEATURE = 3.0, 1.0, 2.5

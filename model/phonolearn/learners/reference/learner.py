@@ -10,15 +10,15 @@ from itertools import combinations
 
 import numpy as np
 
-from phonolearn.learners.analysis import Analysis, Morpheme, Rejection, Word, learning_settings
-from phonolearn.learners.corpus import Corpus
-from phonolearn.learners.reference.gen import INSERTED, NASALS, RHOTIC, training_candidates
+from phonolearn.analysis import Analysis, Morpheme, Rejection, Word, learning_settings
+from phonolearn.candidates.forms import Candidate, Step, Underlying
+from phonolearn.grammar.phonology import Phonology
+from phonolearn.grammar.problem import builtin_problems, parse_problem
 from phonolearn.learners.reference.readings import Derivation, Reading
 from phonolearn.learners.reference.segmentation import Segmentation, segment
-from phonolearn.phonology.candidates import Candidate, Step, Underlying
-from phonolearn.phonology.inventory import Form, Inventory, remainders
-from phonolearn.phonology.problem import builtin_problems, parse_problem
-from phonolearn.phonology.system import Phonology
+from phonolearn.morphology.corpus import Corpus
+from phonolearn.search.shortlist import INSERTED, NASALS, RHOTIC, training_candidates
+from phonolearn.segments.inventory import Form, Inventory, remainders
 from phonosolver.backend import Backend, Point, checked_solve
 from phonosolver.errors import PhonoError
 from phonosolver.progress import announce

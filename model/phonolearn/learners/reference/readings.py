@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from phonolearn.phonology.inventory import Form, Inventory
-from phonolearn.phonology.natural import broad_classes
+from phonolearn.segments.inventory import Form, Inventory
+from phonolearn.segments.natural import broad_classes
 from phonosolver.errors import unknown
 
 STEMS = ("first", "typical", "obstruent", "any", "each")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from os.path import commonprefix
 from typing import NamedTuple
 
-from phonolearn.phonology.inventory import Form
+from phonolearn.segments.inventory import Form
 
 
 class Segmentation(NamedTuple):

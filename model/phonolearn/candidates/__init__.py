@@ -1,0 +1,1 @@
+"""Inputs and candidates, one at a time and as arrays."""

@@ -1,0 +1,133 @@
+"""Inputs with their morphemes, and candidates with their correspondence."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import repeat
+from typing import NamedTuple
+
+from phonolearn import limits
+from phonolearn.segments import ipa
+from phonolearn.segments.inventory import Form, Inventory
+from phonosolver.errors import PhonoError
+
+_BOUNDARY = re.compile("[-+=–‐‑]")
+
+
+class Underlying(NamedTuple):
+    """An input: morphemes, of which one is the root.
+
+    GEN must keep the segments at the `frozen` positions as they are.
+    """
+
+    morphemes: tuple[Form, ...]
+    root: int = 0
+    frozen: frozenset[int] = frozenset()
+
+    @property
+    def segments(self) -> Form:
+        """The morphemes joined."""
+        return sum(self.morphemes, ())
+
+    @property
+    def owners(self) -> list[int]:
+        """For each segment, the index of its morpheme."""
+        return [n for n, morpheme in enumerate(self.morphemes) for _ in morpheme]
+
+    def spell(self, inventory: Inventory, *, mark_root: bool = False) -> str:
+        """The input with hyphens between its morphemes, and if asked, its root in brackets."""
+        parts = [inventory.spell(morpheme) for morpheme in self.morphemes]
+        if mark_root and any(parts[: self.root]):
+            parts[self.root] = f"<{parts[self.root]}>"
+        return (" - " if inventory.spaced else "-").join(filter(None, parts))
+
+
+def split_morphemes(text: str) -> tuple[list[str], int | None]:
+    """The morphemes of an input as typed, and the index of any root in angle brackets.
+
+    >>> split_morphemes("/am-<pala>/")
+    (['am', 'pala'], 1)
+    """
+    parts = [part.strip() for part in _BOUNDARY.split(ipa.bare(text))]
+    marked = [n for n, part in enumerate(parts) if part[:1] + part[-1:] == "<>"]
+    if len(marked) > 1:
+        raise PhonoError(f"'{text}' marks two roots")
+    parts = [part[1:-1] if n in marked else part for n, part in enumerate(parts)]
+    return ["" if part == "∅" else part for part in parts], marked[0] if marked else None
+
+
+def read_input(text: str, inventory: Inventory, root: int = 0) -> Underlying:
+    """An input such as `apak-z`. Unless it marks its root, `root` is the root's index."""
+    parts, marked = split_morphemes(text)
+    morphemes = tuple(inventory.read(part) for part in parts)
+    if not any(morphemes):
+        raise PhonoError(f"the input '{text}' has no segments")
+    limits.check("segments in a word", sum(map(len, morphemes)))
+    return Underlying(morphemes, root % len(parts) if marked is None else marked)
+
+
+class Step(NamedTuple):
+    """So many input segments, and what stands for them in the output.
+
+    Insertion consumes none, coalescence two, and deletion has the empty output. These are the
+    pieces of McCarthy & Wolf's concatenative decompositions.
+    """
+
+    consumed: int
+    output: str
+
+
+shared_step = lru_cache(maxsize=4096)(Step)
+"""Makes steps, of which there are few kinds, without a new tuple for each segment of each word."""
+
+
+class Candidate(NamedTuple):
+    """An output with its correspondence to the input.
+
+    >>> steps = (Step(1, "k"), Step(1, "s"), Step(0, "a"))
+    >>> candidate = Candidate(Underlying((("k",), ("z",))), steps)
+    >>> candidate.morphs
+    (('k',), ('s', 'a'))
+    >>> [(source, result) for _, source, result in candidate.changes()]
+    [(('z',), ('s',)), ((), ('a',))]
+    """
+
+    input: Underlying
+    steps: tuple[Step, ...]
+
+    @classmethod
+    def faithful(cls, underlying: Underlying) -> "Candidate":
+        """The candidate that changes nothing."""
+        return cls(underlying, tuple(map(shared_step, repeat(1), underlying.segments)))
+
+    @property
+    def output(self) -> Form:
+        """The surface segments."""
+        return tuple([output for _, output in self.steps if output])
+
+    def maps(self) -> Iterator[tuple[int, Form, Form]]:
+        """Each step's position in the input, its input string and its output string."""
+        segments, position = self.input.segments, 0
+        for consumed, output in self.steps:
+            yield position, segments[position : position + consumed], (output,) if output else ()
+            position += consumed
+
+    def changes(self) -> list[tuple[int, Form, Form]]:
+        """The maps that are not the identity."""
+        return [found for found in self.maps() if found[1] != found[2]]
+
+    @property
+    def morphs(self) -> tuple[Form, ...]:
+        """The output, cut into one piece a morpheme.
+
+        A segment that is inserted or fused between root and affix goes with the affix.
+        """
+        if self == Candidate.faithful(self.input):
+            return self.input.morphemes
+        owners, root = self.input.owners, self.input.root
+        morphs: list[Form] = [() for _ in self.input.morphemes]
+        for position, source, result in self.maps():
+            near = owners[position : position + len(source)]
+            near = near or owners[max(position - 1, 0) : position + 1]
+            morphs[near[0] if near[-1] == root else near[-1]] += result
+        return tuple(morphs)

@@ -1,0 +1,1 @@
+"""The notation, and the constraints that it is compiled to."""

@@ -1,0 +1,1 @@
+"""An analysis in a linguist's words."""

@@ -1,0 +1,1 @@
+"""What a grammar says of new forms, and how sure that is."""

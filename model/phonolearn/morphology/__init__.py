@@ -1,0 +1,1 @@
+"""Words as they are given, and as a lexicon of morphemes."""

@@ -1,1 +1,0 @@
-"""Segments, candidates, constraints, GEN and the exact search over it."""

@@ -1,0 +1,1 @@
+"""Segments: their spelling, their features, and a language's inventory of them."""

@@ -1,0 +1,1 @@
+"""Grammars and typologies for candidates that are listed."""
