@@ -9,9 +9,9 @@ from itertools import product
 import click
 
 import phonolearn
-from phonolearn.candidates.forms import Underlying
+from phonolearn.candidates.forms import Datum, Underlying
 from phonolearn.cli.progress import showing_progress
-from phonolearn.grammar.problem import Datum, Problem
+from phonolearn.grammar.problem import Problem
 from phonolearn.search.exact import optima
 from phonolearn.simulation.sweeps import sweep
 from tables import print_table

@@ -2,7 +2,7 @@
 
 Nothing here is shared with the package: the features come straight from Hayes's chart. An input is
 a list of morphemes with the root's index. A candidate is a list of steps, each the number of input
-segments that it consumes and the output segment, or "".
+segments that it consumes and its output: a segment, "", or two segments that have changed places.
 """
 
 import re
@@ -68,8 +68,7 @@ def _markedness(definition, morphemes, steps):
         if at in boundaries:
             boundaries.remove(at)
             text += ["+"] * sees_boundaries
-        if output and matches(tier or "[]", output):
-            text.append(output)
+        text += [segment for segment in output if matches(tier or "[]", segment)]
         at += consumed
     text.append("#")
     if agree := re.match(r"Agree\((.*?)\)(.*)", body):
@@ -138,23 +137,30 @@ def _faithfulness(definition, morphemes, root, steps):
             marks += kind in ("Dep", "Contiguity") and holds(at, at) and is_in(output, argument, of)
         elif not output:
             marks += kind in ("Max", "Contiguity") and any(is_in(p, argument, of) for p in parents)
-        elif kind == "Uniformity":
+        elif kind == ("Linearity" if len(output) == 2 else "Uniformity"):
             marks += consumed == 2 and any(is_in(p, argument, of) for p in parents)
         elif kind in ("Ident", "Ident-Adj", "*Map"):
-            marks += sum(
-                is_in(p, of) and is_in(output, to) and is_changed(p, output) for p in parents
-            )
+            for n, new in zip(range(at, at + consumed), output[::-1] * 2):
+                old = segments[n]
+                marks += (
+                    holds(n, n + 1) and is_in(old, of) and is_in(new, to) and is_changed(old, new)
+                )
         at += consumed
     return marks
 
 
 def candidates(gen, symbols, segments):
-    """The steps of every candidate. `gen` has the keys of a problem file, with "" for false."""
+    """The steps of every candidate. `gen.operations` has the classes of those that are on."""
     features = {feature for symbol in symbols for feature in _values(symbol)}
     fixed = features - set(gen.features) if gen.features else ()
 
     def applies(operation, *members):
-        return bool(operation) and all(matches(operation, segment) for segment in members)
+        allowed = gen.operations.get(operation)
+        return bool(allowed) and all(matches(allowed, segment) for segment in members)
+
+    def changes(own):
+        found = [s for s in symbols if applies("change", own) and not differ(own, s, fixed)]
+        return dict.fromkeys([own, *found])
 
     def conserves(parents, fused):
         return all(
@@ -163,15 +169,15 @@ def candidates(gen, symbols, segments):
 
     @cache
     def rest(left, inserted):
-        steps = [(0, s) for s in symbols if inserted < gen.insertions and applies(gen.insert, s)]
+        steps = [(0, s) for s in symbols if inserted < gen.insertions and applies("insert", s)]
         if left:
-            own = left[0]
-            changes = [s for s in symbols if applies(gen.change, own) and not differ(own, s, fixed)]
-            steps += [(1, s) for s in dict.fromkeys([own, *changes])]
-            steps += [(1, "")] * applies(gen.delete, own)
+            steps += [(1, s) for s in changes(left[0])]
+            steps += [(1, "")] * applies("delete", left[0])
         if len(parents := left[:2]) == 2:
-            fused = [s for s in symbols if applies(gen.coalesce, s, *parents)]
+            fused = [s for s in symbols if applies("coalesce", s, *parents)]
             steps += [(2, s) for s in fused if conserves(parents, s)]
+            if applies("swap", *parents):
+                steps += [(2, b + a) for a in changes(parents[0]) for b in changes(parents[1])]
         return [()] * (not left) + [
             (step, *tail)
             for step in steps

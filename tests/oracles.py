@@ -1,13 +1,18 @@
 """Slow, plain versions of the algorithms, and strategies for their inputs."""
 
-from itertools import permutations, product
+from itertools import permutations, product, starmap
 
 import numpy as np
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 import naive
-from phonolearn.candidates.forms import Candidate, Step
+from phonolearn.candidates.forms import Candidate, Step, Underlying
+from phonolearn.candidates.operations import OPERATIONS
+from phonolearn.constraints.constraint import Constraint
+from phonolearn.grammar.gen import Gen
+from phonolearn.grammar.phonology import Phonology
+from phonolearn.segments.inventory import Inventory
 from phonosolver.orderings import Ordering, ordering_rows
 from phonosolver.support import Support
 from phonosolver.tableaux import Tableaux
@@ -52,10 +57,22 @@ def refinements(strata):
         yield [name for part in parts for name in part]
 
 
+def step(consumed, output):
+    """A step of the naive GEN as one of the package's."""
+    (operation,) = (
+        o for o in OPERATIONS if (o.consumes, len(o.outputs)) == (consumed, len(output))
+    )
+    return Step(operation, tuple(output))
+
+
+def naive_steps(candidate):
+    return [(operation.consumes, "".join(output)) for operation, output in candidate.steps]
+
+
 def all_candidates(phonology, underlying):
     """Every candidate that GEN allows, by the naive GEN."""
     paths = naive.candidates(phonology.gen, phonology.inventory.symbols, underlying.segments)
-    return [Candidate(underlying, tuple(map(Step._make, steps))) for steps in paths]
+    return [Candidate(underlying, tuple(starmap(step, steps))) for steps in paths]
 
 
 def naive_marks(phonology, candidates):
@@ -63,7 +80,7 @@ def naive_marks(phonology, candidates):
     return np.array(
         [
             [naive.count(c.definition, *form[:2], steps) for c in phonology.constraints]
-            for form, steps in candidates
+            for form, steps in ((c.input, naive_steps(c)) for c in candidates)
         ]
     )
 
@@ -86,3 +103,34 @@ def tableaux(draw, names=None):
         frozenset(draw(st.lists(st.sampled_from(constraints)))),
         orderings=(Ordering(*constraints[:2]),) * draw(st.booleans()),
     )
+
+
+DEFINITIONS = [
+    *("*C#", "*#V", "*CC", "*VCV", "*V+V", "*C{+ #}", "*[+voice]", "*VV on V", "*#C on C"),
+    *("*CC | VV", "Agree(voice) C", "Agree(high, low) on V", "*!V !V #"),
+    *("Ident(voice)", "Ident(+voice)", "Ident(syllabic)", "Ident(height)", "Ident-Adj(height)"),
+    *("Ident(voice) in root", "Ident(high) of V in affix", "Ident(voice) / _ V", "*Map(C, V)"),
+    *("Max", "Max(V)", "Max at final", "Max in root at initial", "Max / + _"),
+    *("Dep", "Dep(C)", "Dep in root", "Dep / C _ #", "Dep at initial"),
+    *("Uniformity", "Uniformity in root", "Uniformity(V)", "Contiguity", "Contiguity in root"),
+    *("Linearity", "Linearity(V) in root", "Linearity at final"),
+]
+
+
+@st.composite
+def cases(draw):
+    symbols = ("a", "t", draw(st.sampled_from(["d", "i", "e"])))
+    operation = st.sampled_from(["[]", "", "V", "C"])
+    insertions = draw(st.sampled_from([1, 1, 2]))
+    gen = Gen(
+        {name: draw(operation) for name in ("change", "delete", "insert", "coalesce", "swap")},
+        features=draw(st.sampled_from([(), (), ("voice",)])),
+        conserve=draw(st.sampled_from([(), ("front",)])),
+        insertions=insertions,
+    )
+    names = draw(st.lists(st.sampled_from(DEFINITIONS), min_size=2, max_size=6, unique=True))
+    phonology = Phonology(Inventory(symbols), tuple(map(Constraint, names)), gen)
+    length = 3 if gen.run < 2 else 1 if gen.operations["insert"] == "[]" else 2
+    form = tuple(draw(st.lists(st.sampled_from(symbols), min_size=1, max_size=length)))
+    cut = draw(st.integers(0, len(form)))
+    return phonology, Underlying((form[:cut], form[cut:]), draw(st.integers(0, 1)))

@@ -4,16 +4,18 @@ import random
 from itertools import chain, combinations
 
 from phonolearn import parse_problem
-from phonolearn.learners.fit import Fitter
 from phonolearn.learners.freeride.bmcd import bmcd
 from phonolearn.learners.freeride.surgery import Surgery
+from phonolearn.search.fitter import Fitter
 from phonosolver import Demotion
 
 
 def literal_steps(problem):
     """The best r-measure so far, after each member of the power set of the maps."""
     fitter = Fitter(problem.phonology, problem.data)
-    lexicon = Surgery(problem.phonology, fitter.parses(fitter.fit(Demotion()).solution.grammar))
+    lexicon = Surgery(
+        problem.phonology, fitter.derivations(fitter.fit(Demotion()).solution.grammar)
+    )
     riders, best, maps = {}, -1, lexicon.maps
     for subset in chain.from_iterable(combinations(maps, n) for n in range(len(maps) + 1)):
         new = {site: m.source for m in subset for site in lexicon.identities.get(m.result, ())}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from importlib import import_module
 from itertools import chain
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from phonosolver.conflict import Conflict
 from phonosolver.errors import PhonoError, located, unknown
@@ -53,6 +53,7 @@ class Solution:
         return Status.GAVE_UP if self.conflict is None else Status.INCONSISTENT
 
 
+@runtime_checkable
 class Backend(Protocol):
     """Anything that turns a support and orderings into a solution.
 
@@ -76,9 +77,14 @@ def _lazy(module: str, name: str, *arguments: str) -> Callable[[], Backend]:
 
 BACKENDS = {
     "lp": _lazy("weights.lp", "LinearProgram"),
+    "least": _lazy("weights.lp", "LinearProgram", Point.MINIMAL),
+    "whole": _lazy("weights.lp", "LinearProgram", Point.WHOLE),
+    "restrictive": _lazy("weights.lp", "LinearProgram", Point.RESTRICTIVE),
+    "typical": _lazy("weights.lp", "LinearProgram", Point.TYPICAL),
     "sampler": _lazy("weights.sampler", "Sampler"),
     "rcd": _lazy("ranking.demotion", "Demotion", "rcd"),
     "bcd": _lazy("ranking.demotion", "Demotion", "bcd"),
+    "lfcd": _lazy("ranking.demotion", "Demotion", "lfcd"),
 }
 
 

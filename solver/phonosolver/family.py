@@ -15,9 +15,9 @@ from phonosolver.arrays import Bools, Ints, signs, unbounded
 from phonosolver.grammar import Grammar, Ranking, Weights
 from phonosolver.loop import FindErrors
 from phonosolver.orderings import Ordering, ordering_rows
-from phonosolver.ranking.biases import lowest
 from phonosolver.ranking.demotion import demote
 from phonosolver.ranking.graph import RankingGraph
+from phonosolver.ranking.placement import lowest
 from phonosolver.support import Support
 
 _LEANING = 100

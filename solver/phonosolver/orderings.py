@@ -62,6 +62,13 @@ def top_down(constraints: Sequence[str], orderings: Sequence[Ordering]) -> dict[
         raise PhonoError(f"the orderings form a cycle: {cycle}") from None
 
 
+def closure(orderings: Sequence[Ordering]) -> list[Ordering]:
+    """The orderings with all that follows from them."""
+    import networkx as nx
+
+    return [Ordering(*edge) for edge in nx.transitive_closure_dag(nx.DiGraph(orderings)).edges]
+
+
 def ordering_rows(constraints: Sequence[str], orderings: Sequence[Ordering]) -> Ints:
     """[orderings, constraints]: each ordering as a row with one W and one L."""
     return _checked_rows(tuple(constraints), tuple(orderings))

@@ -1,7 +1,7 @@
 """The support: winner-loser pairs as a matrix of violation differences."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -40,6 +40,8 @@ class Support:
     differences: Ints
     pairs: tuple[Pair, ...]
     faithfulness: frozenset[str] = frozenset()
+    more_general: Callable[[int], Bools] | None = None
+    """If that is known: the constraints that have all of some column's marks, and others too."""
 
     @classmethod
     def of(

@@ -5,14 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from phonosolver.arrays import Floats, Ints, row_bytes, unbounded
+from phonosolver.arrays import Bools, Floats, Ints, row_bytes, unbounded
+from phonosolver.display import Displayed
 from phonosolver.errors import unknown
 from phonosolver.orderings import Ordering
+from phonosolver.space import Listed, Observations
 from phonosolver.support import Pair, Support
 
 
 @dataclass(frozen=True, eq=False)
-class Tableaux:
+class Tableaux(Displayed):
     """One tableau an input. Input n has the candidates from `starts[n]` up to `starts[n + 1]`.
 
     `outputs` and `frequencies` are [candidates], and `violations` [candidates, constraints].
@@ -64,7 +66,14 @@ class Tableaux:
         labels = zip(owners.tolist(), winners.tolist(), losers.tolist())
         pairs = tuple(Pair(self.inputs[n], self.outputs[w], self.outputs[x]) for n, w, x in labels)
         differences = self.violations[losers] - self.violations[winners]
-        return Support(self.constraints, differences, pairs, self.faithfulness)
+        return Support(self.constraints, differences, pairs, self.faithfulness, self._more_general)
+
+    def _more_general(self, column: int) -> Bools:
+        own = self.violations[:, column]
+        found = np.asarray((self.violations[own > 0] >= own[own > 0, None]).all(axis=0))
+        extra = self.violations[:, found] - own[:, None]
+        found[found] = (extra >= 0).all(axis=0) & extra.any(axis=0)
+        return found
 
     @cached_property
     def bounded(self) -> Ints:
@@ -77,6 +86,22 @@ class Tableaux:
                 c for c, row in zip(self.candidates(n), row_bytes(marks)) if row not in contenders
             ]
         return np.array(found, np.int64)
+
+    @property
+    def observations(self) -> Observations:
+        """The candidates as a space, and the attested ones as data for it.
+
+        Marks are counted from each input's commonest candidate, so that large sums do not cancel.
+        """
+        commonest = np.maximum(self.winners, self.starts[:-1])
+        marks, seen = (
+            self.violations - self.violations[commonest[self.owners]],
+            self.frequencies > 0,
+        )
+        heard = Listed(marks[seen], np.arange(seen.sum()))
+        return Observations(
+            Listed(marks, self.owners), heard, self.owners[seen], self.frequencies[seen]
+        )
 
     def full_name(self, name: str) -> str:
         """A constraint's name, from that or its abbreviation."""

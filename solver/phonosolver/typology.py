@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from phonosolver.arrays import Bools, Ints, margins, row_bytes, unbounded
-from phonosolver.orderings import ordering_rows, top_down
+from phonosolver.arrays import Ints, margins, row_bytes, unbounded
+from phonosolver.orderings import closure, ordering_rows
 from phonosolver.tableaux import Tableaux
 
 _BYTES_AT_ONCE = 400_000
@@ -37,7 +37,9 @@ def ot_languages(tableaux: Tableaux) -> Iterator[Ints]:
         level = left & (marks == np.where(left, marks, marks.max()).min(axis=2, keepdims=True))
         levels.append(np.packbits(level, axis=2))
         left &= ~level
-    above = _above(tableaux)
+    orderings = closure(tableaux.orderings) if tableaux.orderings else ()
+    implied = ordering_rows(tableaux.constraints, orderings)
+    above = (implied > 0).T @ (implied < 0)  # [higher, lower]
     stack = [np.packbits(real, axis=1)[None]]
     seen = set(row_bytes(stack[0].reshape(1, -1)))
     size = max(_BYTES_AT_ONCE // levels[0].size, 1)
@@ -59,15 +61,6 @@ def ot_languages(tableaux: Tableaux) -> Iterator[Ints]:
         if new := [key for key in dict.fromkeys(keys) if key not in seen]:
             seen.update(new)
             stack.append(np.frombuffer(b"".join(new), np.uint8).reshape(-1, *states.shape[1:]))
-
-
-def _above(tableaux: Tableaux) -> Bools:
-    """[higher, lower]: the orderings with all that follows from them."""
-    above = np.zeros((len(tableaux.constraints),) * 2, bool)
-    for lower, higher in top_down(tableaux.constraints, tableaux.orderings).items():
-        above[:, lower] = above[:, higher].any(axis=1)
-        above[higher, lower] = True
-    return above
 
 
 def hg_languages(tableaux: Tableaux) -> Iterator[Ints]:

@@ -20,7 +20,7 @@ def gang(call):
 def test_generate_learn_predict(call):
     Path("words.txt").write_text(call("generate --seed 1 --gold gold.json")[1], "utf-8")
     status, analysis, _ = call("learn words.txt --json -o saved.json --report page.html")
-    assert (status, analysis["format"], analysis["status"]) == (0, 1, "solved")
+    assert (status, analysis["format"], analysis["status"]) == (0, 2, "solved")
     gold = json.loads(Path("gold.json").read_text("utf-8"))["words"]
     assert [w["surface"] for w in analysis["words"]] == [w["surface"] for w in gold]
     assert analysis["words"][0].keys() >= gold[0].keys()

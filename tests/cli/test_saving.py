@@ -109,7 +109,7 @@ def test_a_failure_replaces_only_another_failure(call):
         ("fit p.toml -o a.xlsx", "is saved as .json, .toml, .txt"),
         ("fit p.toml -o a.csv", "not as .csv"),
         ("fit p.toml --report a.pdf", ".html, .tex, .svg or .dot"),
-        ("save t.txt t.json", "is saved as .txt, .tsv, .OTGrammar"),
+        ("save t.txt t.csv", "is saved as .txt, .tsv, .OTGrammar"),
         ("generate --gold g.xlsx", "is saved as .json"),
         (f"fit p.toml -o {'n' * 300}.json", "cannot be written"),
         (f"fit {'n' * 300}.toml", "cannot be read"),

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import phonolearn
 from oracles import tableaux
@@ -212,7 +211,7 @@ def test_an_old_praat_grammar():
             "a block for each input",
         ),
         (read_tableaux, text(OTSOFT).replace("Max", "*Coda"), "two constraints are named"),
-        (phonolearn.load, '{"format": 2}', "needs a newer phonolearn"),
+        (phonolearn.load, '{"format": 3}', "needs a newer phonolearn"),
     ],
 )
 def test_what_cannot_be_read_is_explained(reader, written, message, tmp_path):
@@ -290,13 +289,7 @@ def test_a_saved_analysis_opens_whole(make, tmp_path):
     assert before == after
 
 
-FORMAT_1 = Path(__file__).with_name("format1.json")
-
-
-def test_a_file_of_format_1_still_opens():
-    analysis = phonolearn.load(FORMAT_1)
-    assert analysis.predict("bai") == "beː"
-    assert phonolearn.to_json(analysis).items() >= json.loads(FORMAT_1.read_text("utf-8")).items()
+FORMAT_1 = Path(__file__).with_name("format1") / "free_ride.json"
 
 
 def grammar_text():
@@ -310,6 +303,10 @@ WHOLE = {
     "praat": (phonolearn.typology, grammar_text()),
     "problem": (phonolearn.fit, phonolearn.examples("sanskrit")),
     "saved": (lambda path: phonolearn.load(path).predict("ba"), FORMAT_1.read_text("utf-8")),
+    "saved again": (
+        lambda path: str(phonolearn.load(path)),
+        json.dumps(phonolearn.to_json(phonolearn.load(FORMAT_1)), ensure_ascii=False),
+    ),
 }
 damage = st.tuples(
     st.floats(0, 1), st.integers(0, 9), st.text('\t\n,;"[]{}()#*+-=/_!09aʃː\u0361 ', max_size=3)

@@ -60,7 +60,7 @@ def test_the_order_of_words_and_the_hash_seed_change_nothing():
     program = (
         "import phonolearn, random, sys; words = phonolearn.generate(5).words;"
         "random.Random(sys.argv[1]).shuffle(words); a = phonolearn.learn(words);"
-        "print(a.weights, a.affixes, sorted(map(repr, a.words)))"
+        "print(a.weights, a.affixes, sorted((w.derivation, w.homophones) for w in a.words))"
     )
     outputs = [
         subprocess.check_output(

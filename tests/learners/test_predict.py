@@ -7,6 +7,7 @@ import pytest
 import phonolearn
 from phonolearn import fit, parse_problem
 from phonolearn.search import contenders
+from phonolearn.search.exact import best_marks
 
 CODAS = """
 inventory = "k ɡ i"
@@ -114,7 +115,13 @@ def test_other_grammars_derive_the_words_by_the_same_correspondences():
         gen = { insertions = 1, insert = "a" }"""
     analysis = fit(parse_problem(problem))
     first, second = phonolearn.predict(analysis, "aa", "dt-d")
-    assert first.alternatives == second.alternatives == analysis.predict("dt-d").alternatives == []
+    assert second.alternatives == analysis.predict("dt-d").alternatives
+    phonology, derivations = analysis.phonology, list(analysis.lexicon.derivations.values())
+    for witness in (analysis.grammar, *first.witnesses.values(), *second.witnesses.values()):
+        best = [best_marks(phonology, derivation.input, witness) for derivation in derivations]
+        assert not (
+            (phonology.violations(derivations) - best) @ witness.whole(phonology.names)
+        ).any()
 
 
 def test_a_word_wins_under_every_total_order_and_not_just_every_pooled_one():

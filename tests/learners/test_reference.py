@@ -1,7 +1,8 @@
 import pytest
 
 import phonolearn
-from phonolearn.candidates.forms import Candidate, Step, Underlying
+from oracles import step
+from phonolearn.candidates.forms import Candidate, Underlying
 from phonolearn.learners.reference.learner import paper_phonology
 from phonolearn.search.shortlist import training_candidates
 from phonolearn.segments.inventory import Inventory
@@ -20,7 +21,7 @@ def test_examples_1_and_7(suffix):
 
 
 def test_example_3():
-    steps = (*(Step(1, segment) for segment in "kobd"), Step(0, "a"))
+    steps = (*(step(1, segment) for segment in "kobd"), step(0, "a"))
     winner = Candidate(Underlying((tuple("kob"), ("t",))), steps)
     outputs = ["".join(c.output) for c in training_candidates(winner, INVENTORY)]
     assert outputs[0] == "kobda"
@@ -38,7 +39,7 @@ def test_example_3():
 )
 def test_example_8(source, result, violated):
     phonology = paper_phonology(INVENTORY)
-    marks = phonology.violations([Candidate(Underlying(((source,),)), (Step(1, result),))])[0]
+    marks = phonology.violations([Candidate(Underlying(((source,),)), (step(1, result),))])[0]
     assert len(phonology.names) == 13
     assert [name for name, n in zip(phonology.names, marks) if n] == violated.split()
 

@@ -3,15 +3,16 @@
 import random
 from itertools import product
 
+import numpy as np
 import pytest
 
-from oracles import naive_marks
+from oracles import naive_marks, step
 from phonolearn.candidates.batches import Candidates, Inputs
-from phonolearn.candidates.forms import Candidate, Step, Underlying
+from phonolearn.candidates.forms import Candidate, Underlying
 from phonolearn.constraints.constraint import Constraint
 from phonolearn.grammar.gen import Gen
 from phonolearn.grammar.phonology import Phonology
-from phonolearn.search.arcs import steps_of
+from phonolearn.search.prices import Prices, contexts_of
 from phonolearn.segments.inventory import Inventory
 
 INVENTORY = Inventory(tuple("aeiutdsnpkʃh"))
@@ -26,6 +27,7 @@ CHANGES = [
     *("Ident(anterior)", "Ident-Adj(height)", "Ident-Adj(place)", "*Map(C, V)", "*Map([], {t a})"),
 ]
 OTHERS = ["Max", "Max(V)", "Dep", "Dep({a t})", "Uniformity", "Uniformity(C)"]
+OTHERS += ["Linearity", "Linearity(V)"]
 DOMAINS = ["", " in root", " in affix"]
 POSITIONS = ["", " at initial", " at medial", " at final"]
 ENVIRONMENTS = ["", " / V _", " / _ C", " / # _", " / _ #", " / + _", " / _ +", " / {C #} _ {V +}"]
@@ -42,36 +44,41 @@ def random_candidate(chance):
     form = Underlying(morphemes, chance.randrange(len(morphemes)))
     steps, left = [], list(form.segments)
     while True:
-        steps += [Step(0, segment()) for _ in range(chance.choice([0, 0, 0, 1, 2]))]
+        steps += [step(0, segment()) for _ in range(chance.choice([0, 0, 0, 1, 2]))]
         if not left:
             return Candidate(form, tuple(steps))
         options = [
-            Step(1, left[0]),
-            Step(1, segment()),
-            Step(1, ""),
-            Step(len(left[:2]), segment()),
+            step(1, left[0]),
+            step(1, segment()),
+            step(1, ""),
+            step(len(left[:2]), segment()),
+            step(len(left[:2]), "".join(chance.choice([s, segment()]) for s in left[1::-1])),
         ]
         steps.append(chance.choice(options))
-        del left[: steps[-1].consumed]
+        del left[: steps[-1].operation.consumes]
 
 
-CANDIDATES = [random_candidate(random.Random(seed)) for seed in range(120)]
+CANDIDATES = [random_candidate(random.Random(seed)) for seed in range(150)]
 
 
 def marks_by_steps(phonology, candidates):
-    """Faithfulness as the search for contenders adds it up."""
-    steps, index = steps_of(phonology), phonology.inventory.index | {"": -1}
-    contexts = steps.contexts(Inputs.of([c.input for c in candidates], phonology.inventory))
-    for candidate, own in zip(candidates, contexts):
+    """Faithfulness as the search adds it up, with a digit of the weights for each constraint."""
+    inventory, columns = phonology.inventory, range(len(phonology.names))
+    prices = Prices(phonology, np.array([100**n for n in columns], object))
+    contexts = contexts_of(phonology, Inputs.of([c.input for c in candidates], inventory))
+    costs = {operation: prices(operation, own) for operation, own in contexts.items()}
+    for word, candidate in enumerate(candidates):
         total = 0
-        for (at, _, _), (consumed, output) in zip(candidate.maps(), candidate.steps):
-            results, marks = steps.choices(own[at][consumed])
-            total += marks[results.tolist().index(index[output])]
-        yield total.tolist()
+        for (at, _, _), (operation, output) in zip(candidate.maps(), candidate.steps):
+            results = [inventory.index[segment] for segment in output] or [0]
+            total += sum(costs[operation][word, at, n, s] for n, s in enumerate(results))
+        yield [total // 100**n % 100 for n in columns]
 
 
 def compare(definitions):
-    phonology = Phonology(INVENTORY, tuple(map(Constraint, definitions)), Gen(coalesce="[]"))
+    phonology = Phonology(
+        INVENTORY, tuple(map(Constraint, definitions)), Gen().applying(coalesce="[]", swap="[]")
+    )
     expected = naive_marks(phonology, CANDIDATES)
     counted = phonology.violations(CANDIDATES)
     assert [d for d, same in zip(definitions, (counted == expected).all(axis=0)) if not same] == []
@@ -96,4 +103,14 @@ def test_faithfulness(head):
 
 def test_candidates_come_back_from_their_arrays():
     arrays = Candidates.of(CANDIDATES, INVENTORY)
-    assert [arrays[n] for n in range(len(arrays))] == CANDIDATES
+    assert list(arrays) == CANDIDATES
+
+
+def test_a_more_general_constraint_has_all_the_marks_of_the_specific_one():
+    places = list(product(DOMAINS, POSITIONS, ["", " / V _", " / {V #} _"]))
+    heads = ["Max", "Max(V)", "Dep", "Ident(high)", "Ident(high, low)", "Linearity", "Linearity(V)"]
+    phonology, marks = compare([head + "".join(place) for head in heads for place in places])
+    general = np.array(list(map(phonology.no_support.more_general, range(marks.shape[1]))))
+    assert all((marks[:, n] <= marks[:, wider].T).all() for n, wider in enumerate(general))
+    wider = np.array(phonology.names)[general[phonology.names.index("Max(V) in root")]]
+    assert wider.tolist() == ["Max", "Max in root", "Max(V)"]

@@ -2,52 +2,23 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 
-from oracles import all_candidates, least_sum, naive_marks, refinements, total_orders
-from phonolearn.candidates.batches import Inputs, padded
-from phonolearn.candidates.forms import Underlying
+from oracles import all_candidates, cases, least_sum, naive_marks, refinements, total_orders
+from phonolearn.candidates.batches import Candidates, Inputs, padded
+from phonolearn.candidates.forms import Datum, Underlying
 from phonolearn.constraints.constraint import Constraint
 from phonolearn.grammar.gen import Gen
 from phonolearn.grammar.phonology import Phonology
 from phonolearn.search import exact
-from phonolearn.search.contenders import MOST_OUTPUTS
-from phonolearn.search.correspondence import correspondences
+from phonolearn.search.contenders import MOST_OUTPUTS, correspondences
+from phonolearn.search.correspondence import likeliest
+from phonolearn.search.neighbours import neighbours
 from phonolearn.search.possible import possible_outputs
 from phonolearn.segments.inventory import Inventory
 from phonosolver.family import Rankings, Weightings
 from phonosolver.grammar import Ranking, Weights
 from phonosolver.support import Support
-
-DEFINITIONS = [
-    *("*C#", "*#V", "*CC", "*VCV", "*V+V", "*C{+ #}", "*[+voice]", "*VV on V", "*#C on C"),
-    *("*CC | VV", "Agree(voice) C", "Agree(high, low) on V", "*!V !V #"),
-    *("Ident(voice)", "Ident(+voice)", "Ident(syllabic)", "Ident(height)", "Ident-Adj(height)"),
-    *("Ident(voice) in root", "Ident(high) of V in affix", "Ident(voice) / _ V", "*Map(C, V)"),
-    *("Max", "Max(V)", "Max at final", "Max in root at initial", "Max / + _"),
-    *("Dep", "Dep(C)", "Dep in root", "Dep / C _ #", "Dep at initial"),
-    *("Uniformity", "Uniformity in root", "Uniformity(V)", "Contiguity", "Contiguity in root"),
-]
-
-
-@st.composite
-def cases(draw):
-    symbols = ("a", "t", draw(st.sampled_from(["d", "i", "e"])))
-    operation = st.sampled_from(["[]", "", "V", "C"])
-    insertions = draw(st.sampled_from([1, 1, 2]))
-    gen = Gen(
-        *(draw(operation) for _ in range(4)),
-        features=draw(st.sampled_from([(), (), ("voice",)])),
-        conserve=draw(st.sampled_from([(), ("front",)])),
-        insertions=insertions,
-    )
-    names = draw(st.lists(st.sampled_from(DEFINITIONS), min_size=2, max_size=6, unique=True))
-    phonology = Phonology(Inventory(symbols), tuple(map(Constraint, names)), gen)
-    length = 3 if gen.run < 2 else 1 if gen.insert == "[]" else 2
-    form = tuple(draw(st.lists(st.sampled_from(symbols), min_size=1, max_size=length)))
-    cut = draw(st.integers(0, len(form)))
-    return phonology, Underlying((form[:cut], form[cut:]), draw(st.integers(0, 1)))
 
 
 def enumerated(phonology, underlying):
@@ -109,7 +80,7 @@ def test_a_compromise_within_a_stratum_is_no_output():
     # [td] has one mark of each ban. That is the least sum, but each order prefers [tt] or [dd].
     bans = {"A": "*d | dd | #dd", "B": "*t | tt | #tt"}
     constraints = tuple(map(Constraint, bans, bans.values()))
-    phonology = Phonology(Inventory(("t", "d")), constraints, Gen(delete="", insert=""))
+    phonology = Phonology(Inventory(("t", "d")), constraints, Gen({"change": "[]"}))
     (found,) = exact.optima(phonology, Ranking((("A", "B"),)), [Underlying((("t", "d"),))])
     assert sorted("".join(candidate.output) for candidate in found) == ["dd", "tt"]
 
@@ -151,17 +122,57 @@ def test_correspondences_cover_every_unbounded_one(case, data):
     candidates = all_candidates(phonology, underlying)
     output = candidates[data.draw(st.integers(0, len(candidates) - 1))].output
     same = [candidate for candidate in candidates if candidate.output == output]
-    found = correspondences(phonology, underlying, output)
-    assert set(found) <= set(same)
-    kept = naive_marks(phonology, found)
-    assert all(np.all(kept <= marks, axis=1).any() for marks in naive_marks(phonology, same))
-    if not phonology.sees_boundaries:
-        assert all(np.all(kept <= marks, axis=1).sum() == 1 for marks in kept)
+    (first,) = likeliest(phonology, [Datum(underlying, output)])
+    found = correspondences(phonology, first)
+    ways = [way for n in range(len(found.marks)) for way in found.outputs(n)]
+    assert {first, *ways} <= set(same) and (naive_marks(phonology, ways) == found.marks).all()
+    assert all(np.all(found.marks <= own, axis=1).any() for own in naive_marks(phonology, same))
+    assert all(np.all(found.marks <= own, axis=1).sum() == 1 for own in found.marks)
+
+
+@given(cases(), st.lists(st.lists(st.sampled_from("at"), max_size=4), min_size=1, max_size=4))
+def test_the_likeliest_correspondence_is_the_smallest_if_gen_has_any(case, outputs):
+    phonology, underlying = case
+    index, distances = phonology.inventory.index, phonology.inventory.distances
+
+    def size(candidate):
+        total = 0
+        for _, source, result in candidate.maps():
+            each = [distances[index[a], index[b]] for a, b in zip(source, result[::-1] * 2)]
+            if (len(source), len(result)) == (2, 1):
+                each = [min(each) - 0.5 if min(each) else max(each)]
+            total += sum(each) + (0 if len(source) == len(result) == 1 else 4)
+        return total
+
+    candidates, data = (
+        all_candidates(phonology, underlying),
+        [Datum(underlying, tuple(o)) for o in outputs],
+    )
+    for datum, found in zip(data, likeliest(phonology, data)):
+        same = [candidate for candidate in candidates if candidate.datum == datum]
+        assert (found in same and size(found) == min(map(size, same))) if same else found is None
+
+
+@given(cases(), st.data())
+def test_neighbours_are_candidates_with_other_outputs(case, data):
+    phonology, underlying = case
+    candidates = all_candidates(phonology, underlying)
+    winners = [candidates[data.draw(st.integers(0, len(candidates) - 1))] for _ in range(2)]
+    near, parents = neighbours(Candidates.of(winners, phonology.inventory), phonology.moves, 1000)
+    assert set(near) <= set(candidates)
+    assert (
+        phonology.violations(near)
+        == naive_marks(phonology, near).reshape(len(near), len(phonology.names))
+    ).all()
+    unswapped = [all(len(step.output) < 2 for step in winner.steps) for winner in winners]
+    assert all(c.output != winners[n].output for c, n in zip(near, parents) if unswapped[n])
 
 
 def test_sparing_a_new_segment_never_outweighs_a_constraint():
     constraints = tuple(map(Constraint, ["*[-syllabic]", "Max"]))
-    phonology = Phonology(Inventory(("a", "t")).hosting(["ʃ"]), constraints, Gen(insert=""))
+    phonology = Phonology(
+        Inventory(("a", "t")).hosting(["ʃ"]), constraints, Gen().applying(insert="")
+    )
     weights = Weights({"*[-syllabic]": 1, "Max": 9})
     (found,) = exact.optima(phonology, weights, [Underlying((("ʃ",) * 4,))])
     assert [candidate.output for candidate in found] == [("a",) * 4]

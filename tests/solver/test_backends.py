@@ -28,7 +28,7 @@ def program(rows):
 
 
 def feasible(name, rows):
-    return bool(total_orders(rows)) if name in ("rcd", "bcd") else least_sum(rows) is not None
+    return bool(total_orders(rows)) if name.endswith("cd") else least_sum(rows) is not None
 
 
 @every_backend

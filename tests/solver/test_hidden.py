@@ -1,8 +1,7 @@
 from itertools import product
 
 import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from oracles import least_sum
 from phonosolver import Error, LinearProgram, Pair, Support, error_driven

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -6,7 +7,7 @@ from hypothesis import assume, given
 from oracles import all_rows, problems, total_orders
 from phonosolver import Demotion, Ordering, Ranking, RankingGraph, Support, skeletal_basis
 from phonosolver.ranking.basis import dispensable
-from phonosolver.ranking.biases import low_faithfulness
+from phonosolver.tableaux import Tableaux
 
 
 @given(problems())
@@ -47,12 +48,20 @@ def test_a_constraint_is_dispensable_if_a_ranking_exists_without_it(problem):
     assert dispensable(RankingGraph(support)) == expected
 
 
+def lfcd(support, violations, orderings=()):
+    """LFCD, with what these candidates show about which constraints are more general."""
+    labels, starts = ("x",) * len(violations), np.array([0, len(violations)])
+    shown = Tableaux(support.constraints, ("x",), starts, labels, np.zeros(len(labels)), violations)
+    support = replace(support, more_general=shown.support.more_general)
+    return Demotion("lfcd").solve(support, orderings).grammar
+
+
 def test_bcd_promotes_general_faithfulness_and_lfcd_specific():
     names = ["Ident", "Ident/_V", "*Asp"]
     violations = np.array([[0, 0, 1], [1, 1, 0], [0, 0, 0], [1, 0, 1]])
     support = Support.of(names, violations[1::2] - violations[::2], faithfulness=names[:2])
     assert Demotion("bcd").solve(support).grammar.strata[0] == ("Ident",)
-    ranking = Demotion(low_faithfulness(violations)).solve(support).grammar
+    ranking = lfcd(support, violations)
     assert ranking == Ranking((("Ident/_V",), ("*Asp",), ("Ident",)))
 
 
@@ -168,7 +177,7 @@ def test_lfcd_equals_its_plain_statement():
             }
             return [c for c in helpers if helpers[c] == min(helpers.values())]
 
-        ranking = Demotion(low_faithfulness(marks)).solve(support).grammar
+        ranking = lfcd(support, marks)
         assert columns(ranking) == plain_demotion(rows, faithful, choose)
 
 
@@ -181,8 +190,5 @@ def test_a_fixed_ranking_binds_lfcd_too():
     support = Support.of(
         ["M", "Max", "MaxV", "Dep"], [[-1, 1, 0, 0]], faithfulness=["Max", "MaxV", "Dep"]
     )
-    bias = low_faithfulness(np.array([[1, 0, 0, 0], [0, 1, 0, 0]]))
-    assert (
-        str(Demotion(bias).solve(support, [Ordering("MaxV", "Max")]).grammar)
-        == "MaxV ≫ Max ≫ M ≫ Dep"
-    )
+    ranking = lfcd(support, np.array([[1, 0, 0, 0], [0, 1, 0, 0]]), [Ordering("MaxV", "Max")])
+    assert str(ranking) == "MaxV ≫ Max ≫ M ≫ Dep"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from phonolearn.display import Displayed
+from phonosolver.display import Displayed
 
 
 def _short_report(result: Any) -> Any:

@@ -5,15 +5,15 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from phonolearn.api.output import report, to_json
+from phonolearn.api.kinds import Kind
+from phonolearn.api.output import kind_of
+from phonolearn.arguments import checked
 from phonolearn.formats.files import FileName, is_file, peek
-from phonolearn.formats.grid import format_grid
 from phonolearn.formats.results import dumps
-from phonolearn.formats.tableaux import Files, tableau_files
+from phonolearn.formats.tableaux import Files
 from phonolearn.formats.writing import check_output, remove, write_text
-from phonolearn.reports.document import Report
+from phonolearn.reports.report import Report
 from phonosolver.errors import PhonoError
-from phonosolver.tableaux import Tableaux
 
 _REPORTS = {
     ".html": Report.html,
@@ -22,36 +22,21 @@ _REPORTS = {
     ".svg": Report.svg,
     ".dot": Report.dot,
 }
-_TABLEAUX = (".txt", ".tsv", ".OTGrammar")
-ENDINGS = {
-    "an analysis": (".json", ".toml", *_TABLEAUX, *_REPORTS),
-    "a filled table": (".json", ".tsv", ".txt", ".csv", ".html", ".htm", ".tex"),
-    "a set of tableaux": (*_TABLEAUX, ".html", ".htm", ".tex"),
-    "a report": tuple(_REPORTS),
-    "this result": (".json", *_REPORTS),
-    "a language": (".json",),
-}
-"""What each kind of result can be saved as. A name with no ending gets the first."""
-_KINDS = {
-    "Analysis": "an analysis",
-    "Filled": "a filled table",
-    "Tableaux": "a set of tableaux",
-    "Report": "a report",
-}
 _NO_GRAMMAR = re.compile(rb'status"?: "?(inconsistent|gave_up)')
 """How the JSON and the reports of a result with no grammar begin."""
 
 
-def ending_of(path: FileName, kind: str) -> str:
+def ending_of(path: FileName, kind: Kind) -> str:
     """The format that a name asks for, if this kind of result has it."""
-    endings = {ending.lower(): ending for ending in ENDINGS[kind]}
+    endings = {ending.lower(): ending for ending in kind.endings}
     if (ending := Path(path).suffix.lower() or next(iter(endings))) not in endings:
-        *some, last = (known for known in ENDINGS[kind] if known != ".htm")
+        *some, last = (known for known in kind.endings if known != ".htm")
         choices = f"{', '.join(some)} or {last}" if some else last
-        raise PhonoError(f"{path}: {kind} is saved as {choices}, not as {ending}")
+        raise PhonoError(f"{path}: {kind.name} is saved as {choices}, not as {ending}")
     return endings[ending]
 
 
+@checked
 def save(
     result: Any,
     path: FileName,
@@ -85,19 +70,9 @@ def save(
 
 
 def _files_for(result: Any, path: Path, along_with: Sequence[FileName]) -> Files:
-    # By name, so that saving tableaux does not load the learners.
-    kind = _KINDS.get(type(result).__name__, "this result")
+    kind, result = kind_of(result)
     if (ending := ending_of(path, kind)) in _REPORTS:
-        return {path: _REPORTS[ending](report(result))}
+        return {path: _REPORTS[ending](kind.report(result, True))}
     if ending == ".json":
-        return {path: dumps(to_json(result))}
-    if kind == "a filled table":
-        return {path: format_grid(result.rows, "," if ending == ".csv" else "\t")}
-    if isinstance(result, Tableaux):
-        return tableau_files(result, path, along_with)
-    from phonolearn.formats.problems import format_problem
-    from phonolearn.inference.prediction import data_tableaux
-
-    if ending == ".toml":
-        return {path: format_problem(result)}
-    return tableau_files(data_tableaux(result), path, along_with)
+        return {path: dumps(kind.json(result))}
+    return kind.writers[ending](result, path, along_with)

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from phonolearn.arguments import checked
 from phonolearn.formats.files import FileName
 from phonolearn.formats.tableaux import read_tableaux, reclassified
-from phonolearn.tableaux import grammars as listed
-from phonolearn.tableaux.grammars import Ranked, Stochastic, Weighed
+from phonolearn.tableaux.grammars import Ranked, Stochastic, Weighed, fit_maxent, fit_tableaux
 from phonolearn.tableaux.typology import Typology
 from phonosolver.backend import Backend, check_seed, get_backend
 from phonosolver.errors import PhonoError
@@ -16,6 +16,7 @@ from phonosolver.tableaux import Tableaux
 Prior = float | dict[str, float]
 
 
+@checked
 def weigh(
     tableaux: FileName | Tableaux,
     *,
@@ -27,7 +28,7 @@ def weigh(
     mu: Prior | None = None,
     sigma: Prior | None = None,
     softness: float | None = None,
-) -> Weighed | Stochastic:
+) -> Weighed | Ranked | Stochastic:
     """Harmonic Grammar weights of least sum, with every weight and margin at least 1.
 
     `whole` asks for the least whole numbers. `orderings` adds chains such as "Max > Dep". With
@@ -38,25 +39,28 @@ def weigh(
     if maxent:
         if whole or backend != "lp":
             raise PhonoError("MaxEnt has its own optimiser, and takes neither whole nor a backend")
-        return listed.fit_maxent(stated, mu or 0, sigma, softness)
+        return fit_maxent(stated, mu or 0, sigma, softness)
     if (mu, sigma, softness) != (None, None, None):
         raise PhonoError("mu, sigma and softness are priors for MaxEnt; ask for maxent too")
-    return listed.weigh(stated, get_backend(backend), whole=whole, seed=check_seed(seed))
+    return fit_tableaux(stated, get_backend(backend), whole=whole, seed=check_seed(seed))
 
 
+@checked
 def rank(
     tableaux: FileName | Tableaux,
     *,
-    algorithm: str = "rcd",
+    backend: str | Backend = "rcd",
+    algorithm: str | None = None,
     orderings: Iterable[str] = (),
     faithfulness: Collection[str] = (),
     markedness: Collection[str] = (),
-) -> Ranked:
-    """An Optimality Theory ranking by "rcd", "bcd" or "lfcd", with its arguments."""
+) -> Ranked | Weighed:
+    """An Optimality Theory ranking with its arguments. `algorithm` also names the backend."""
     stated = reclassified(_tableaux(tableaux, orderings), faithfulness, markedness)
-    return listed.rank(stated, algorithm)
+    return fit_tableaux(stated, get_backend(algorithm or backend))
 
 
+@checked
 def typology(
     tableaux: FileName | Tableaux,
     *,

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from phonolearn.analysis import Analysis
+from phonolearn.arguments import checked
 from phonolearn.formats.files import FileName, is_file, is_saved_analysis, read_text
 from phonolearn.formats.grid import Row
 from phonolearn.formats.problems import read_problem
@@ -14,8 +15,7 @@ from phonolearn.formats.saved import load
 from phonolearn.formats.words import parse_table, read_words
 from phonolearn.grammar.phonology import Phonology
 from phonolearn.grammar.problem import Problem, builtin_problems
-from phonolearn.inference import infer as inferring
-from phonolearn.inference import prediction as predicting
+from phonolearn.inference import infer as inferring, prediction as predicting
 from phonolearn.learners import fit as fitting
 from phonolearn.morphology.corpus import Corpus
 from phonolearn.paradigms.fill import Filled
@@ -24,7 +24,7 @@ from phonosolver.backend import Backend, check_seed, get_backend
 from phonosolver.errors import PhonoError, located, unknown
 from phonosolver.threads import one_thread
 
-Words = FileName | Corpus | Iterable[str] | Iterable[Mapping[str, str | None]]
+Words = FileName | Corpus | Iterable[str] | Iterable[Mapping[Any, Any]]
 """A file, a list of words, or a table as one mapping from cell to form for each row."""
 _STRESS_NOTE = (
     "Stress marks are not analysed, and new forms lack them. To analyse stress, write an acute "
@@ -32,6 +32,7 @@ _STRESS_NOTE = (
 )
 
 
+@checked
 @one_thread()
 def learn(
     words: Words,
@@ -79,6 +80,7 @@ def learn(
     return replace(analysis, notes=(*corpus.notes, *analysis.notes))
 
 
+@checked
 def fill(table: Words, **options: Any) -> Filled:
     """Learn from a paradigm table, with the options of `learn`, and fill its gaps."""
     corpus = _corpus(table)
@@ -89,6 +91,7 @@ def fill(table: Words, **options: Any) -> Filled:
     return Filled(corpus, learn(corpus, **options))
 
 
+@checked
 @one_thread()
 def fit(problem: FileName | Problem, *, backend: str | Backend = "lp", seed: int = 0) -> Analysis:
     """A grammar that derives a problem's pairs against all candidates, or why there is none.
@@ -100,7 +103,13 @@ def fit(problem: FileName | Problem, *, backend: str | Backend = "lp", seed: int
     return fitting.fit(stated, get_backend(backend), check_seed(seed))
 
 
-def freeride(problem: FileName | Problem | Analysis, *, contextual: bool = True) -> Analysis:
+@checked
+def freeride(
+    problem: FileName | Problem | Analysis,
+    *,
+    backend: str | Backend = "bcd",
+    contextual: bool = True,
+) -> Analysis:
     """McCarthy's Free-Ride Learning Algorithm, on a problem or on an analysis.
 
     >>> freeride("sanskrit").rides.maps
@@ -109,23 +118,26 @@ def freeride(problem: FileName | Problem | Analysis, *, contextual: bool = True)
     from phonolearn.learners.freeride.learner import ride_on, take_free_rides
 
     source = problem if isinstance(problem, Problem) else analysis_or_problem(problem)
+    solver = get_backend(backend)
     if isinstance(source, Analysis):
-        return ride_on(source, contextual=contextual)
-    settings = {"root": source.root} if source.root else {}
+        return ride_on(source, solver, contextual=contextual)
     for fitter in fitting.fitters_for(source):
-        if (analysis := take_free_rides(fitter, settings, contextual=contextual)).grammar:
+        analysis = take_free_rides(
+            fitter, solver, contextual=contextual, root_last=bool(source.root)
+        )
+        if analysis.grammar:
             break
     return analysis
 
 
-def predict(
-    analysis: Analysis | FileName, *inputs: str | Iterable[str]
-) -> list[predicting.Prediction]:
+@checked
+def predict(analysis: Analysis | FileName, *inputs: str | Iterable[str]) -> predicting.Predictions:
     """The surface forms of underlying forms such as `apak-z`."""
     return predicting.predict(_analysis(analysis), _flat(inputs))
 
 
-def infer(analysis: Analysis | FileName, *words: str | Iterable[str]) -> list[inferring.Inference]:
+@checked
+def infer(analysis: Analysis | FileName, *words: str | Iterable[str]) -> inferring.Inferences:
     """The underlying forms that the grammar maps to each newly heard word.
 
     >>> infer(freeride("sanskrit"), "veː")[0].underlying
@@ -134,6 +146,7 @@ def infer(analysis: Analysis | FileName, *words: str | Iterable[str]) -> list[in
     return inferring.infer(_analysis(analysis), _flat(words))
 
 
+@checked
 def examples(name: str | None = None) -> Any:
     """Each built-in problem's title by its name, or the text of the one that is named."""
     texts = builtin_problems()
@@ -160,7 +173,10 @@ def _analysis(source: Analysis | FileName) -> Analysis:
 
 
 def _flat(texts: Iterable[str | Iterable[str]]) -> list[str]:
-    return [text for given in texts for text in ([given] if isinstance(given, str) else given)]
+    flat = [text for given in texts for text in ([given] if isinstance(given, str) else given)]
+    if odd := [text for text in flat if not isinstance(text, str)]:
+        raise PhonoError(f"forms must be strings, not {odd[0]!r}")
+    return flat
 
 
 def _corpus(words: Words) -> Corpus:

@@ -1,18 +1,24 @@
 """Many inputs and candidates at once, as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from itertools import islice
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from phonolearn.candidates.forms import Candidate, Underlying, shared_step
+from phonolearn.candidates.forms import Candidate, Step, Underlying
+from phonolearn.candidates.operations import CHANGE, OPERATIONS
 from phonolearn.segments.inventory import Form, Inventory
-from phonosolver.arrays import Bools, Ints
+from phonosolver.arrays import Bools, Ints, row_bytes
 
-NOTHING, FUSED = -1, -2
-"""An empty slot of a candidate, and a segment whose output is that of the next one."""
+NOTHING = -1
+"""No segment, or no operation."""
+WIDTH = 1 + max(len(operation.outputs) for operation in OPERATIONS)
+"""The numbers that describe a step: its operation and its output segments."""
+_CONSUMES = np.array([*(operation.consumes for operation in OPERATIONS), 0])
+_CHANGE = OPERATIONS.index(CHANGE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,81 +77,105 @@ class Inputs:
         return Inputs(self.inventory, forms, *arrays)
 
 
+class Steps(NamedTuple):
+    """Some steps of some candidates. `outputs` is [steps, WIDTH - 1], and the rest are [steps]."""
+
+    candidate: Ints
+    position: Ints
+    operation: Ints
+    outputs: Ints
+
+
+class Edits(NamedTuple):
+    """What happens to single segments, as [edits]: either `source` or `result` may be NOTHING."""
+
+    candidate: Ints
+    position: Ints
+    source: Ints
+    result: Ints
+
+
 @dataclass(frozen=True, eq=False)
 class Candidates:
     """Candidates for some inputs. `words` is [candidates]: the input of each.
 
-    `slots` is [candidates, positions, insertions + 1]: at each position, the segments inserted
-    there and then the input segment's output, which may be NOTHING or FUSED.
+    `steps` is [candidates, steps, WIDTH]. A step that is all NOTHING is padding, wherever it is.
     """
 
     inputs: Inputs
     words: Ints
-    slots: Ints
+    steps: Ints
     _tiers: dict[bytes, tuple[Ints, Ints]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, candidates: Sequence[Candidate], inventory: Inventory, run: int = 1) -> Self:
-        """Encode candidates, with room for at least `run` insertions at each site."""
+    def of(cls, candidates: Sequence[Candidate], inventory: Inventory) -> Self:
+        """Encode these candidates."""
         inputs = Inputs.of([candidate.input for candidate in candidates], inventory)
-        cells = []
-        for n, candidate in enumerate(candidates):
-            position = inserted = 0
-            for consumed, output in candidate.steps:
-                value = inventory.index[output] if output else NOTHING
-                if consumed == 2:
-                    cells.append((n, position, -1, FUSED))
-                cells.append((n, position + consumed // 2, -1 if consumed else inserted, value))
-                position, inserted = position + consumed, 0 if consumed else inserted + 1
-                run = max(run, inserted)
-        slots = np.full((*inputs.segments.shape, run + 1), NOTHING)
-        *where, values = np.array(cells, int).reshape(-1, 4).T
-        slots[tuple(where)] = values
-        return cls(inputs, np.arange(len(candidates)), slots)
+        kinds: dict[Step, int] = {}
+        used = [kinds.setdefault(step, len(kinds)) for _, steps in candidates for step in steps]
+        rows = np.full((len(kinds), WIDTH), NOTHING)
+        for row, (operation, output) in zip(rows, kinds):
+            row[: 1 + len(output)] = OPERATIONS.index(operation), *map(inventory.index.get, output)
+        lengths = np.array([len(steps) for _, steps in candidates], int)
+        grid = np.full((len(candidates), lengths.max(initial=0), WIDTH), NOTHING)
+        grid[np.arange(grid.shape[1]) < lengths[:, None]] = rows[used]
+        return cls(inputs, np.arange(len(candidates)), grid)
 
     @classmethod
     def faithful(cls, inputs: Inputs) -> Self:
         """The candidates that change nothing."""
-        slots = np.where(inputs.present, inputs.segments, NOTHING)[:, :, None]
-        return cls(inputs, np.arange(len(inputs)), slots)
+        steps = np.full((*inputs.segments.shape, WIDTH), NOTHING)
+        steps[inputs.present, 0], steps[inputs.present, 1] = (
+            _CHANGE,
+            inputs.segments[inputs.present],
+        )
+        return cls(inputs, np.arange(len(inputs)), steps)
+
+    @classmethod
+    def joined(cls, inputs: Inputs, parts: Sequence[tuple[Ints, Ints]]) -> Self:
+        """Candidates for `inputs`, from the `words` and the `steps` of several parts."""
+        words = np.concatenate([np.arange(0), *(words for words, _ in parts)])
+        longest, start = max((steps.shape[1] for _, steps in parts), default=0), 0
+        grid = np.full((len(words), longest, WIDTH), NOTHING)
+        for _, steps in parts:
+            grid[start : (start := start + len(steps)), : steps.shape[1]] = steps
+        return cls(inputs, words, grid)
 
     def __len__(self) -> int:
         return len(self.words)
 
     def __getitem__(self, n: int) -> Candidate:
-        form, symbols = self.inputs.forms[self.words[n]], self.inputs.inventory.symbols
-        length = self.inputs.lengths[self.words[n]]
-        steps, consumed = [], 1
-        for position, (*inserted, output) in enumerate(self.slots[n, : length + 1].tolist()):
-            for segment in inserted:
-                if segment >= 0:
-                    steps.append(shared_step(0, symbols[segment]))
-            if position < length and output != FUSED:
-                steps.append(shared_step(consumed, symbols[output] if output >= 0 else ""))
-            consumed = 1 + (output == FUSED)
-        return Candidate(form, tuple(steps))
+        return next(iter(self.take(np.array([n]))))
+
+    def __iter__(self) -> Iterator[Candidate]:
+        symbols, real = self.inputs.inventory.symbols, self.steps[:, :, 0] != NOTHING
+        rows = self.steps[real]
+        keys = row_bytes(rows)
+        kinds = {}
+        for key, n in dict(zip(keys, range(len(keys)))).items():
+            operation, *output = rows[n].tolist()
+            kinds[key] = Step(OPERATIONS[operation], tuple(symbols[s] for s in output if s >= 0))
+        steps = map(kinds.__getitem__, keys)
+        for word, length in zip(self.words.tolist(), real.sum(axis=1).tolist()):
+            yield Candidate(self.inputs.forms[word], tuple(islice(steps, length)))
 
     def take(self, rows: Ints) -> "Candidates":
         """These candidates only."""
-        return Candidates(self.inputs, self.words[rows], self.slots[rows])
+        return Candidates(self.inputs, self.words[rows], self.steps[rows])
 
     def plus(self, other: "Candidates") -> "Candidates":
         """These candidates and then those, which are for the same inputs."""
-        run = max(self.slots.shape[2], other.slots.shape[2])
-        slots = [
-            np.insert(s, [s.shape[2] - 1] * (run - s.shape[2]), NOTHING, axis=2)
-            for s in (self.slots, other.slots)
-        ]
-        return Candidates(self.inputs, np.append(self.words, other.words), np.vstack(slots))
+        return Candidates.joined(self.inputs, [(c.words, c.steps) for c in (self, other)])
 
-    def outputs(self, width: int) -> Ints:
-        """[candidates, width]: the surface segments, padded with NOTHING or cut short."""
-        flat = self.slots.reshape(len(self), self.slots.shape[1] * self.slots.shape[2])
-        row, column = np.nonzero(flat >= 0)
-        place = np.arange(len(row)) - np.searchsorted(row, row)
-        outputs = np.full((len(self), max(width, flat.shape[1])), NOTHING)
-        outputs[row, place] = flat[row, column]
-        return outputs[:, :width]
+    def have(self, outputs: Ints) -> Bools:
+        """[candidates]: whether each has the output in its row, which `padded` has padded."""
+        candidate, step, k = np.nonzero(self.steps[:, :, 1:] != NOTHING)
+        segments = self.steps[candidate, step, k + 1]
+        place = np.arange(len(candidate)) - np.searchsorted(candidate, candidate)
+        other = outputs[candidate, np.minimum(place, outputs.shape[1] - 1)] != segments
+        lengths = np.bincount(candidate, minlength=len(self))
+        whole = lengths == (outputs != NOTHING).sum(axis=1)
+        return np.asarray(whole & (np.bincount(candidate, other, len(self)) == 0))
 
     def seen_through(self, visible: Bools) -> tuple[Ints, Ints]:
         """All outputs in one string of `visible` symbols, and each symbol's candidate."""
@@ -155,33 +185,53 @@ class Candidates:
         return self._tiers[key]
 
     @cached_property
-    def _text(self) -> tuple[Ints, Ints]:
-        inventory, n = self.inputs.inventory, len(self)
-        fused = np.roll(self.slots[:, :, -1] == FUSED, 1, axis=1)
-        boundaries = np.where(self.inputs.boundaries[self.words] & ~fused, inventory.boundary, -1)
-        body = np.concatenate([boundaries[:, :, None], self.slots], axis=2)
-        edge = np.full((n, 1), inventory.edge)
-        grid = np.hstack([edge, body.reshape(n, body.shape[1] * body.shape[2]), edge])
-        owner, column = np.nonzero(grid >= 0)
-        return grid[owner, column], owner
+    def positions(self) -> Ints:
+        """[candidates, steps]: where in the input each step starts."""
+        consumed = _CONSUMES[self.steps[:, :, 0]]
+        return np.asarray(consumed.cumsum(axis=1) - consumed)
 
     @cached_property
-    def edits(self) -> tuple[Ints, Ints, Ints, Ints]:
-        """For each unfaithful step: its candidate, position, input segment and output.
-
-        An insertion's input is NOTHING. A fusion is a step for each of its parents.
-        """
-        sources = self.inputs.segments[self.words]
-        results = self.slots[:, :, -1]
-        results = np.where(results == FUSED, np.roll(results, -1, axis=1), results)
-        n, position = np.nonzero((results != sources) & self.inputs.present[self.words])
-        m, site, slot = np.nonzero(self.slots[:, :, :-1] >= 0)
-        return (
-            np.concatenate([n, m]),
-            np.concatenate([position, site]),
-            np.concatenate([sources[n, position], np.full(len(m), NOTHING)]),
-            np.concatenate([results[n, position], self.slots[m, site, slot]]),
+    def unfaithful(self) -> Steps:
+        """The steps that do more than copy a segment."""
+        operations, own = (
+            self.steps[:, :, 0],
+            self.inputs.segments[self.words[:, None], self.positions],
         )
+        copies = (operations == _CHANGE) & (self.steps[:, :, 1] == own)
+        n, step = np.nonzero((operations != NOTHING) & ~copies)
+        return Steps(n, self.positions[n, step], operations[n, step], self.steps[n, step, 1:])
+
+    @cached_property
+    def edits(self) -> Edits:
+        """Each input segment that is changed or deleted, and each output that is inserted."""
+        steps, found = self.unfaithful, [np.zeros((4, 0), np.int64)]
+        for number in np.unique(steps.operation).tolist():
+            operation = OPERATIONS[number]
+            n, position, _, outputs = (part[steps.operation == number] for part in steps)
+            nothing = np.full(len(n), NOTHING)
+            links = [
+                *zip(operation.outputs, outputs.T),
+                *(((p,), nothing) for p in operation.deleted),
+            ]
+            for parents, result in links:
+                for at in (position + parent for parent in parents):
+                    found.append(np.array([n, at, self.inputs.segments[self.words[n], at], result]))
+                if not parents:
+                    found.append(np.array([n, position, nothing, result]))
+        edits = np.hstack(found)
+        return Edits(*edits[:, edits[2] != edits[3]])
+
+    @cached_property
+    def _text(self) -> tuple[Ints, Ints]:
+        """The outputs with their edges. A boundary precedes the first step that starts at it."""
+        inputs = self.inputs
+        grid = np.full((len(self), self.steps.shape[1] + 2, WIDTH), NOTHING, np.int16)
+        grid[:, 1:-1, 1:], grid[:, [0, -1], 0] = self.steps[:, :, 1:], inputs.inventory.edge
+        first = np.diff(self.positions, axis=1, prepend=0) > 0
+        crossing = first & inputs.boundaries[self.words[:, None], self.positions]
+        grid[:, 1:-1, 0][crossing] = inputs.inventory.boundary
+        places = np.flatnonzero(grid != NOTHING)
+        return grid.ravel()[places].astype(np.int64), places // (grid.shape[1] * WIDTH)
 
 
 def padded(forms: Sequence[Form], inventory: Inventory, pad: int = NOTHING) -> Ints:

@@ -1,13 +1,15 @@
 """Inputs with their morphemes, and candidates with their correspondence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import repeat
+from itertools import starmap
 from typing import NamedTuple
 
 from phonolearn import limits
+from phonolearn.candidates.operations import CHANGE, DELETE, INSERT, Operation
 from phonolearn.segments import ipa
+from phonolearn.segments.alignment import Aligner
 from phonolearn.segments.inventory import Form, Inventory
 from phonosolver.errors import PhonoError
 
@@ -37,7 +39,7 @@ class Underlying(NamedTuple):
     def spell(self, inventory: Inventory, *, mark_root: bool = False) -> str:
         """The input with hyphens between its morphemes, and if asked, its root in brackets."""
         parts = [inventory.spell(morpheme) for morpheme in self.morphemes]
-        if mark_root and any(parts[: self.root]):
+        if mark_root and sum(map(bool, parts)) > 1:
             parts[self.root] = f"<{parts[self.root]}>"
         return (" - " if inventory.spaced else "-").join(filter(None, parts))
 
@@ -67,24 +69,31 @@ def read_input(text: str, inventory: Inventory, root: int = 0) -> Underlying:
 
 
 class Step(NamedTuple):
-    """So many input segments, and what stands for them in the output.
+    """One use of an operation of GEN, and the segments that it puts out."""
 
-    Insertion consumes none, coalescence two, and deletion has the empty output. These are the
-    pieces of McCarthy & Wolf's concatenative decompositions.
-    """
-
-    consumed: int
-    output: str
+    operation: Operation
+    output: Form
 
 
-shared_step = lru_cache(maxsize=4096)(Step)
-"""Makes steps, of which there are few kinds, without a new tuple for each segment of each word."""
+@lru_cache(maxsize=4096)
+def edit(source: str, result: str) -> Step:
+    """The step from one segment to another, where "" is none. Equal steps share their memory."""
+    if not result:
+        return Step(DELETE, ())
+    return Step(CHANGE if source else INSERT, (result,))
+
+
+class Datum(NamedTuple):
+    """An input and its attested output."""
+
+    input: Underlying
+    output: Form
 
 
 class Candidate(NamedTuple):
-    """An output with its correspondence to the input.
+    """An output with its correspondence to the input (McCarthy & Prince 1995).
 
-    >>> steps = (Step(1, "k"), Step(1, "s"), Step(0, "a"))
+    >>> steps = (edit("k", "k"), edit("z", "s"), edit("", "a"))
     >>> candidate = Candidate(Underlying((("k",), ("z",))), steps)
     >>> candidate.morphs
     (('k',), ('s', 'a'))
@@ -98,29 +107,55 @@ class Candidate(NamedTuple):
     @classmethod
     def faithful(cls, underlying: Underlying) -> "Candidate":
         """The candidate that changes nothing."""
-        return cls(underlying, tuple(map(shared_step, repeat(1), underlying.segments)))
+        segments = underlying.segments
+        return cls(underlying, tuple(map(edit, segments, segments)))
+
+    @classmethod
+    def making(cls, underlying: Underlying, changes: Iterable[tuple[int, Step]]) -> "Candidate":
+        """The candidate that takes these steps, each at its position, and is otherwise faithful."""
+        faithful, steps, done = cls.faithful(underlying).steps, list[Step](), 0
+        for position, step in changes:
+            steps += (*faithful[done:position], step)
+            done = position + step.operation.consumes
+        return cls(underlying, (*steps, *faithful[done:]))
+
+    @classmethod
+    def aligned(cls, datum: Datum, aligner: Aligner) -> "Candidate":
+        """A datum by the alignment of its two forms, whether or not GEN allows that."""
+        pairs = aligner.align(datum.input.segments, datum.output)[1]
+        return cls(datum.input, tuple(starmap(edit, pairs)))
 
     @property
     def output(self) -> Form:
         """The surface segments."""
-        return tuple([output for _, output in self.steps if output])
+        return tuple([segment for _, output in self.steps for segment in output])
+
+    @property
+    def datum(self) -> Datum:
+        """The input and the output."""
+        return Datum(self.input, self.output)
 
     def maps(self) -> Iterator[tuple[int, Form, Form]]:
         """Each step's position in the input, its input string and its output string."""
         segments, position = self.input.segments, 0
-        for consumed, output in self.steps:
-            yield position, segments[position : position + consumed], (output,) if output else ()
-            position += consumed
+        for operation, output in self.steps:
+            yield position, segments[position : position + operation.consumes], output
+            position += operation.consumes
 
     def changes(self) -> list[tuple[int, Form, Form]]:
         """The maps that are not the identity."""
         return [found for found in self.maps() if found[1] != found[2]]
 
+    def unfaithful_steps(self) -> list[tuple[int, Step]]:
+        """The steps that make the changes, each with its position in the input."""
+        maps = zip(self.maps(), self.steps)
+        return [(position, step) for (position, source, result), step in maps if source != result]
+
     @property
     def morphs(self) -> tuple[Form, ...]:
         """The output, cut into one piece a morpheme.
 
-        A segment that is inserted or fused between root and affix goes with the affix.
+        What is inserted, fused or swapped between root and affix goes with the affix.
         """
         if self == Candidate.faithful(self.input):
             return self.input.morphemes

@@ -32,6 +32,24 @@ def choice(name: str, values: str, text: str) -> Callable[[Command], Command]:
     )
 
 
+BACKENDS = ("lp", "least", "whole", "restrictive", "typical", "sampler", "rcd", "bcd", "lfcd")
+
+
+def backend(default: str, *other_names: str) -> Callable[[Command], Command]:
+    """The option that says how the grammar is found."""
+    text = "Weights by the linear program or the sampler, or a ranking by rcd, bcd or lfcd."
+    choices = click.Choice(BACKENDS)
+    return click.option(
+        "--backend",
+        *other_names,
+        "backend",
+        type=choices,
+        default=default,
+        show_default=True,
+        help=text,
+    )
+
+
 JSON = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 SEED = click.option("--seed", type=click.IntRange(0), default=0, help="For random choices.")
 ENCODING = click.option("--encoding", help="For text that is neither UTF-8 nor UTF-16.")
@@ -59,7 +77,7 @@ def deliver(
     as_json: bool = False,
     reports: tuple[str, ...] = (),
     outputs: tuple[str, ...] = (),
-    kind: str = "an analysis",
+    kind: str = "Analysis",
     show: Callable[[Any], str] | None = None,
     notes: Callable[[Any], Iterable[str]] = lambda result: getattr(result, "notes", ()),
 ) -> int:
@@ -68,18 +86,18 @@ def deliver(
     The names of the `outputs` must suit this `kind` of result. They are checked before the work,
     and no file that the work reads is replaced.
     """
-    from phonolearn.api.output import report, to_json
+    from phonolearn.api.output import kind_named, report, to_json
     from phonolearn.api.saving import ending_of
     from phonolearn.formats.files import guarding
     from phonolearn.formats.results import dumps
     from phonolearn.formats.writing import check_output
 
-    for paths, what in ((outputs, kind), (reports, "a report")):
+    for paths, what in ((outputs, kind), (reports, "Report")):
         for path in paths:
             check_output(path)
-            if not Path(path).suffix and what == "a report":
+            if not Path(path).suffix and what == "Report":
                 raise PhonoError(f"{path}: a report's name ends in .html, .tex, .svg or .dot")
-            ending_of(path, what)
+            ending_of(path, kind_named(what))
     with showing_progress(), guarding(paths := (*outputs, *reports)):
         result = work()
         if as_json:
@@ -111,7 +129,7 @@ def _save(result: Any, path: str, along_with: Sequence[str]) -> list[str]:
     had_matrix = is_file(matrix)
     _, *beside = save(result, path, along_with=along_with)
     remarks = [
-        f"Also wrote {side}{': give it to --apriori' * (side == matrix)}." for side in beside
+        f"Also wrote {side}{': give it to --apriori' if side == matrix else ''}." for side in beside
     ]
     if had_matrix and not is_file(matrix):
         remarks.append(f"Deleted {matrix}, which held the fixed rankings of the old {path}.")

@@ -24,7 +24,9 @@ def showing_progress() -> Iterator[None]:
             return _bar(state, finished)
         while not finished.is_set():
             stage, done, total = state[0]
-            print(f"{stage} ..." + f" {done:,} of {total or 0:,}" * bool(total), file=sys.stderr)
+            print(
+                f"{stage} ... {done:,} of {total:,}" if total else f"{stage} ...", file=sys.stderr
+            )
             finished.wait(5)
         return None
 

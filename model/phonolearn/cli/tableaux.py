@@ -6,7 +6,17 @@ from typing import Any
 import click
 
 import phonolearn
-from phonolearn.cli.common import ENCODING, JSON, REPORT, SEED, SHEET, choice, deliver, together
+from phonolearn.cli.common import (
+    ENCODING,
+    JSON,
+    REPORT,
+    SEED,
+    SHEET,
+    backend,
+    choice,
+    deliver,
+    together,
+)
 
 READING = together(
     click.argument("tableaux"),
@@ -35,7 +45,7 @@ def _run(function: Callable[..., Any], options: dict[str, Any]) -> int:
 
 
 @click.command()
-@choice("--backend", "lp sampler", "What finds the weights.")
+@backend("lp")
 @click.option("--whole", is_flag=True, help="Least whole numbers, in place of the least sum.")
 @click.option("--maxent", is_flag=True, help="Fit the frequencies with a MaxEnt grammar.")
 @click.option("--mu", type=float, help="The mean of MaxEnt's prior.  [default: 0]")
@@ -48,7 +58,7 @@ def weigh(**options: Any) -> int:
 
 
 @click.command()
-@choice("--algorithm", "rcd bcd lfcd", "Recursive, biased or low-faithfulness demotion.")
+@backend("rcd", "--algorithm")
 @click.option("--faithfulness", multiple=True, metavar="NAME", help="Take this for faithfulness.")
 @click.option("--markedness", multiple=True, metavar="NAME", help="Take this for markedness.")
 @SOLVING
@@ -77,15 +87,13 @@ def save(**options: Any) -> int:
     """
     options["show"] = lambda result: ""
     if (path := options["tableaux"]).lower().endswith(".json"):
-        from phonolearn.inference.checks import failure_notes
-
         return deliver(
             lambda: phonolearn.load(path),
             outputs=options["outputs"],
             show=options["show"],
-            notes=lambda analysis: (*analysis.notes, *failure_notes(analysis)),
+            notes=lambda analysis: (*analysis.notes, *analysis.failure_notes),
         )
-    return _run(lambda tableaux: tableaux, options | {"kind": "a set of tableaux"})
+    return _run(lambda tableaux: tableaux, options | {"kind": "Tableaux"})
 
 
 COMMANDS = (weigh, rank, typology, save)

@@ -1,5 +1,6 @@
 """The commands for words, tables, problems and analyses."""
 
+import json
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -15,13 +16,14 @@ from phonolearn.cli.common import (
     REPORT,
     SEED,
     SHEET,
+    backend,
     choice,
     deliver,
     together,
 )
 
 LEARNING = together(
-    choice("--backend", "lp sampler", "What finds the weights."),
+    backend("lp"),
     choice("--bias", "pmap none", "Whether the P-Map orders faithfulness."),
     click.option("--phonology", metavar="PROBLEM", help="Your own segments or constraints."),
     SEED,
@@ -45,15 +47,12 @@ LEARNING = together(
 @JSON
 def generate(gold: str | None, as_json: bool, **sizes: Any) -> None:
     """Print a test language's words, one a line."""
-    from phonolearn.api.saving import ending_of
-    from phonolearn.formats.results import dumps
-    from phonolearn.formats.writing import write_text
-
     language = phonolearn.generate(**{name: v for name, v in sizes.items() if v is not None})
     if gold:
-        ending_of(gold, "a language")
-        write_text(gold, dumps(language.gold_json()))
-    click.echo(dumps(language.words) if as_json else "\n".join(language.words) + "\n", nl=False)
+        phonolearn.save(language, gold)
+    click.echo(
+        json.dumps(language.words, ensure_ascii=False) if as_json else "\n".join(language.words)
+    )
 
 
 @click.command()
@@ -100,15 +99,16 @@ def fill(table: str, as_json: bool, reports: Any, outputs: Any, **options: Any) 
 
     def notes(filled: Any) -> list[str]:
         doubts = open_cells(filled) if piped and not as_json else []
-        more = [f"{len(doubts) - 20:,} more cells are open: --json lists them all."]
-        return [*doubts[:20], *more * (len(doubts) > 20), *filled.notes]
+        if len(doubts) > 20:
+            doubts[20:] = [f"{len(doubts) - 20:,} more cells are open: --json lists them all."]
+        return [*doubts, *filled.notes]
 
     return deliver(
         lambda: phonolearn.fill(_read(table, options), **options),
         as_json=as_json,
         reports=reports,
         outputs=outputs,
-        kind="a filled table",
+        kind="Filled",
         show=(lambda filled: format_grid(filled.rows)) if piped else None,
         notes=notes,
     )
@@ -120,7 +120,7 @@ def _read(file: str, options: dict[str, Any]) -> Any:
 
 @click.command()
 @click.argument("problem")
-@choice("--backend", "lp sampler bcd rcd", "Weights by lp or sampler, or a ranking.")
+@backend("lp")
 @together(SEED, ENCODING, JSON, REPORT, OUTPUT)
 def fit(problem: str, backend: str, seed: int, encoding: str | None, **output: Any) -> int:
     """Find a grammar for input-output pairs, against all candidates.
@@ -139,8 +139,8 @@ def fit(problem: str, backend: str, seed: int, encoding: str | None, **output: A
 @click.command()
 @click.argument("problem")
 @click.option("--across-the-board", "only", is_flag=True, help="Try no contextual rides.")
-@together(ENCODING, JSON, REPORT, OUTPUT)
-def freeride(problem: str, only: bool, encoding: str | None, **output: Any) -> int:
+@together(backend("bcd"), ENCODING, JSON, REPORT, OUTPUT)
+def freeride(problem: str, backend: str, only: bool, encoding: str | None, **output: Any) -> int:
     """Run McCarthy's Free-Ride Learning Algorithm.
 
     PROBLEM is a TOML file, the name of a built-in example, or a saved analysis.
@@ -148,7 +148,9 @@ def freeride(problem: str, only: bool, encoding: str | None, **output: Any) -> i
     from phonolearn.api.words import analysis_or_problem
 
     def work() -> Any:
-        return phonolearn.freeride(analysis_or_problem(problem, encoding), contextual=not only)
+        return phonolearn.freeride(
+            analysis_or_problem(problem, encoding), backend=backend, contextual=not only
+        )
 
     return deliver(work, **output)
 
@@ -174,33 +176,29 @@ def predict(
 @click.command()
 @click.argument("analysis")
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
-@JSON
-def infer(analysis: str, words: tuple[str, ...], as_json: bool) -> int:
+@together(JSON, REPORT)
+def infer(analysis: str, words: tuple[str, ...], **output: Any) -> int:
     """Give the underlying forms of newly heard words."""
-    from phonolearn.formats.results import dumps
+    from phonolearn.reports.analyses import inference_lines
 
     def show(found: Any) -> str:
-        if as_json:
-            return dumps([inference._asdict() for inference in found])
-        sources = (
-            ", ".join(f"/{form}/" for form in forms) or "no input gives it" for _, forms in found
-        )
-        return "".join(f"[{word}] ← {text}\n" for word, text in zip(words, sources))
+        return "\n".join([*inference_lines(found), ""])
 
-    return _with_grammar(analysis, lambda saved: phonolearn.infer(saved, words), show=show)
+    return _with_grammar(
+        analysis, lambda saved: phonolearn.infer(saved, words), show=show, **output
+    )
 
 
 def _with_grammar(path: str, work: Callable[[Any], Any], **output: Any) -> int:
     """Deliver what `work` makes of a saved analysis, if that has a grammar."""
     from phonolearn.formats.writing import check_output
-    from phonolearn.inference.checks import failure_notes
 
     for report in output.get("reports", ()):
         check_output(report, [path])
     if (saved := phonolearn.load(path)).grammar is None:
         click.echo(f"{path} has no grammar: its status is {saved.status}.", err=True)
         return NO_GRAMMAR
-    return deliver(lambda: work(saved), notes=lambda _: failure_notes(saved), **output)
+    return deliver(lambda: work(saved), notes=lambda _: saved.failure_notes, **output)
 
 
 @click.command()

@@ -1,10 +1,11 @@
-"""The notation for natural classes: `[-son +voice]`, `V`, `t`, `{p t k}`, `!V`, `#` and `+`."""
+"""What the classes of the notation match: `[-son +voice]`, `V`, `t`, `{p t k}`, `!V`, `#`, `+`."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from lark import Token
 
+from phonolearn.constraints.syntax import Node, at, parse_classes, pointing
 from phonolearn.segments.features import feature_name, feature_values, features_of
 from phonolearn.segments.inventory import Inventory
 from phonosolver.arrays import Bools, Ints
@@ -25,30 +26,35 @@ SCALES: dict[str, Sequence[str]] = {
 """Features with several values. A segment has the value of the first class that it is in."""
 
 
-def sequence(text: str, inventory: Inventory, within: tuple[str, ...] = ()) -> list[Bools]:
-    """The classes written one after another in `text`, each [segments + edge + boundary].
+def sequence(node: Node, inventory: Inventory, within: tuple[str, ...] = ()) -> list[Bools]:
+    """The classes that stand one after another under a node, each [segments + edge + boundary].
 
-    >>> inventory = Inventory(("a", "d", "t"))
-    >>> [c.astype(int).tolist() for c in sequence("V[-son +voice]#", inventory)]
+    `within` holds the named classes whose definitions this is part of.
+
+    >>> classes = sequence(parse_classes("V[-son +voice]#"), Inventory(("a", "d", "t")))
+    >>> [members.astype(int).tolist() for members in classes]
     [[1, 0, 0, 0, 0], [0, 1, 0, 0, 0], [0, 0, 0, 1, 0]]
     """
-    classes = []
-    while text := text.lstrip(" ,"):
-        members, text = _item(text, inventory, within)
-        classes.append(members)
-    return classes
+    if isinstance(node, Token):
+        with at(node):
+            return list(_leaf(node, inventory, within))
+    classes = [members for child in node.children for members in sequence(child, inventory, within)]
+    if node.data == "complement":
+        classes[0] = np.append(~classes[0][:-2], [False, False])
+    return [np.any(classes, axis=0)] if node.data == "union" else classes
 
 
-def one_class(text: str, inventory: Inventory, within: tuple[str, ...] = ()) -> Bools:
-    """The class that `text` names. Several items in a row are their union."""
-    if not (items := sequence(text, inventory, within)):
-        raise PhonoError("a class is missing")
-    return np.asarray(np.any(items, axis=0))
+def one_class(given: str | Node, inventory: Inventory, within: tuple[str, ...] = ()) -> Bools:
+    """The class that a text or a node names. Several in a row are their union."""
+    if not isinstance(given, str):
+        return np.asarray(np.any(sequence(given, inventory, within), axis=0))
+    with pointing(given):
+        return one_class(parse_classes(given), inventory, within)
 
 
-def segments_in(text: str, inventory: Inventory) -> Bools:
+def segments_in(given: str | Node, inventory: Inventory) -> Bools:
     """[segments]: a class without the edges."""
-    return one_class(text, inventory)[: len(inventory)]
+    return one_class(given, inventory)[: len(inventory)]
 
 
 def dimension(name: str, inventory: Inventory) -> Ints:
@@ -64,50 +70,37 @@ def dimension(name: str, inventory: Inventory) -> Ints:
     return values
 
 
-def _item(text: str, inventory: Inventory, within: tuple[str, ...]) -> tuple[Bools, str]:
-    members = np.zeros(len(inventory) + 2, bool)
-    if text[0] == "!":
-        if not (negated := text[1:].lstrip()) or negated[0] == "!":
-            raise PhonoError("'!' needs a class after it")
-        inner, rest = _item(negated, inventory, within)
-        members[:-2] = ~inner[:-2]
-        return members, rest
-    if text[0] in "#+":
-        members[inventory.edge if text[0] == "#" else inventory.boundary] = True
-        return members, text[1:]
-    if text[0] in "[{":
-        inside, closed, rest = text[1:].partition("]" if text[0] == "[" else "}")
-        if not closed:
-            raise PhonoError(f"'{text[0]}' is never closed in '{text}'")
-        if text[0] == "{":
-            return one_class(inside, inventory, within), rest
-        members[:-2] = True
-        for name, value in feature_values(inside).items():
+def _leaf(token: Token, inventory: Inventory, within: tuple[str, ...]) -> Iterator[Bools]:
+    alphabet = np.arange(len(inventory) + 2)
+    if token.type == "EDGE":
+        yield alphabet == (inventory.edge if token == "#" else inventory.boundary)
+    elif token.type == "MATRIX":
+        members = alphabet < len(inventory)
+        for name, value in feature_values(token).items():
             members[:-2] &= inventory.features[feature_name(name, inventory.features)] == value
-        return members, rest
-    return _named(text, inventory, within)
+        yield members
+    else:
+        yield from _word(str(token), inventory, within)
 
 
-def _named(text: str, inventory: Inventory, within: tuple[str, ...]) -> tuple[Bools, str]:
-    """A named class or a segment at the start of `text`, whichever is longer."""
+def _word(word: str, inventory: Inventory, within: tuple[str, ...]) -> Iterator[Bools]:
+    """The named classes and segments that make up a word, each the longest that fits."""
     named = {**CLASSES, **inventory.classes}
-    word = re.split(r"[\s,\[{#+!]", text, maxsplit=1)[0]
-    name = max((name for name in named if name and word.startswith(name)), key=len, default="")
-    typed = inventory.leading(word)
-    known = inventory.find(typed)
-    if name and not (known and len(typed) > len(name)):
-        if name in within:
-            raise PhonoError(f"class '{name}' is defined in terms of itself")
-        with located(f"class '{name}'"):
-            members = one_class(named[name], inventory, (*within, name))
-        rest = word[len(name) :]
-        if len(rest) > 2 and rest.isascii() and rest.islower():
-            _check_spelling(word, rest, inventory, list(named))
-        return members, text[len(name) :]
-    _check_spelling(word, typed, inventory, list(named))
-    members = np.zeros(len(inventory) + 2, bool)
-    members[inventory.index[str(known)]] = True
-    return members, text[len(typed) :]
+    while word:
+        name = max((name for name in named if word.startswith(name)), key=len, default="")
+        known = inventory.find(typed := inventory.leading(word))
+        if name and not (known and len(typed) > len(name)):
+            if name in within:
+                raise PhonoError(f"class '{name}' is defined in terms of itself")
+            if len(rest := word[len(name) :]) > 2 and rest.isascii() and rest.islower():
+                _check_spelling(word, rest, inventory, list(named))
+            with located(f"class '{name}'"):
+                members = one_class(named[name], inventory, (*within, name))
+        else:
+            _check_spelling(word, name := typed, inventory, list(named))
+            members = np.arange(len(inventory) + 2) == inventory.index[str(known)]
+        yield members
+        word = word[len(name) :]
 
 
 def _check_spelling(word: str, segments: str, inventory: Inventory, names: list[str]) -> None:

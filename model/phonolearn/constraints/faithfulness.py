@@ -1,10 +1,11 @@
 """Faithfulness constraints, compiled to marks for each change and the places where they count."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from phonolearn.candidates.batches import FUSED, NOTHING, Candidates, Inputs
+from phonolearn.candidates.batches import NOTHING, Candidates, Inputs
+from phonolearn.candidates.operations import OPERATIONS, Operation
 from phonosolver.arrays import Bools, Ints
 
 
@@ -29,6 +30,15 @@ class Place:
         """[words, positions]: the insertion sites in this place, with the edges of its domain."""
         inside = self._inside(inputs)
         return self._select(inputs, inside | np.roll(inside, 1, axis=1), 0)
+
+    def is_within(self, other: "Place") -> bool:
+        """Whether every clause of `other` holds wherever this place's do."""
+        sides = (self.left, other.left), (self.right, other.right)
+        # A position is counted within the domain, so it is kept only along with that.
+        spans = (self.domain, self.position), (self.domain, ""), ("", "")
+        return (other.domain, other.position) in spans and all(
+            wide is None or (narrow is not None and narrow <= wide) for narrow, wide in sides
+        )
 
     def _inside(self, inputs: Inputs) -> Bools:
         if not self.domain:
@@ -58,31 +68,36 @@ class Place:
 
 @dataclass(frozen=True, eq=False)
 class Faithfulness:
-    """Marks for unfaithful steps in one place.
+    """Marks for unfaithful steps in one place (McCarthy & Prince 1995).
 
     `marks` is [segments + 1, segments + 1], from input to output. The last row is insertion and
-    the last column deletion, so NOTHING indexes them. `fusing` is [segments + 1]: a coalescence
-    has one mark if either parent is in it. Each parent also has the marks of its own change.
+    the last column deletion, so NOTHING indexes them. Each use of the `operation`, if there is
+    one, has a mark if it consumes any of the `members`, which are [segments + 1].
     """
 
     marks: Ints
-    fusing: Bools
-    place: Place = field(default_factory=Place)
+    place: Place
+    operation: Operation | None
+    members: Bools
 
     def count(self, candidates: Candidates) -> Ints:
         """[candidates]"""
-        inputs = candidates.inputs
-        n, position, source, result = candidates.edits
-        word = candidates.words[n]
-        segments, sites = self.place.segments(inputs), self.place.sites(inputs)
-        counted = np.where(source == NOTHING, sites[word, position], segments[word, position])
-        marks = np.bincount(n, self.marks[source, result] * counted, len(candidates))
-        if self.fusing.any():
-            fused = candidates.slots[:, :, -1] == FUSED
-            marks = marks + (fused & self.fusion_marks(inputs)[candidates.words]).sum(axis=1)
-        return marks.astype(np.int64)
+        inputs, held = candidates.inputs, self.place.segments(candidates.inputs)
+        if self.operation:
+            steps = candidates.unfaithful
+            used = steps.operation == OPERATIONS.index(self.operation)
+            n, span = steps.candidate[used], range(self.operation.consumes)
+            consumed = candidates.words[n, None], steps.position[used, None] + span
+            marks = (held & self.members[inputs.segments])[consumed].any(axis=1)
+        else:
+            n, position, source, result = candidates.edits
+            at = candidates.words[n], position
+            counted = np.where(source == NOTHING, self.place.sites(inputs)[at], held[at])
+            marks = self.marks[source, result] * counted
+        return np.bincount(n, marks, len(candidates)).astype(np.int64)
 
-    def fusion_marks(self, inputs: Inputs) -> Bools:
-        """[words, positions]: whether fusing a segment with the next one has a mark."""
-        parents = self.fusing[inputs.segments] & self.place.segments(inputs)
-        return np.asarray(parents | np.roll(parents, -1, axis=1))
+    def is_within(self, other: "Faithfulness") -> bool:
+        """Whether `other` has all the marks that this has, on any candidate."""
+        members = not self.operation or (self.members <= other.members).all()
+        alike = self.operation == other.operation and members and (self.marks <= other.marks).all()
+        return bool(alike) and self.place.is_within(other.place)

@@ -1,5 +1,6 @@
 """Markedness constraints, compiled to banned sequences of classes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,13 +23,18 @@ class Markedness:
         """[candidates]"""
         text, owner = candidates.seen_through(self.visible)
         marks = np.zeros(len(candidates), np.int64)
+        for firsts, lasts in self.matches(text):
+            whole = owner[firsts] == owner[lasts]
+            marks += np.bincount(owner[firsts[whole]], minlength=len(candidates))
+        return marks
+
+    def matches(self, text: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """For each pattern, its first and last places in a string of visible symbols."""
         for pattern in self.patterns:
             starts = np.flatnonzero(pattern[0][text[: max(len(text) - len(pattern) + 1, 0)]])
             for offset, members in enumerate(pattern[1:], start=1):
                 starts = starts[members[text[starts + offset]]]
-            whole = owner[starts] == owner[starts + len(pattern) - 1]
-            marks += np.bincount(owner[starts[whole]], minlength=len(candidates))
-        return marks
+            yield starts, starts + len(pattern) - 1
 
 
 def disagreement(first: Bools, second: Bools, dimensions: list[Ints]) -> list[Bools]:

@@ -1,12 +1,12 @@
 """The ranking arguments of an analysis, against all candidates."""
 
 from phonolearn.analysis import Analysis
-from phonolearn.inference.competitors import FullGen
+from phonolearn.search.fitter import Fitter
 from phonosolver.loop import error_driven
 from phonosolver.ranking.basis import Argument, skeletal_basis
-from phonosolver.ranking.biases import lowest
 from phonosolver.ranking.demotion import Demotion
 from phonosolver.ranking.graph import RankingGraph
+from phonosolver.ranking.placement import lowest
 
 
 def ranking_arguments(analysis: Analysis) -> list[Argument]:
@@ -16,7 +16,8 @@ def ranking_arguments(analysis: Analysis) -> list[Argument]:
     one constraint must dominate another; a disjunction appears only if some trial meets it.
     """
     phonology, support = analysis.phonology, analysis.support
-    errors = FullGen(analysis, phonology).errors
+    known = analysis.lexicon.derivations
+    errors = Fitter(phonology, list(known), known, strict=True).errors
     for name in phonology.names:
         support = error_driven(Demotion(lowest(name)), support, errors, phonology.orderings).support
     return skeletal_basis(RankingGraph(support, phonology.orderings))

@@ -7,9 +7,8 @@ import numpy as np
 
 from phonolearn.candidates.forms import Candidate
 from phonolearn.grammar.phonology import Phonology
-from phonolearn.learners.joint.pricing import class_bits
 from phonolearn.segments.inventory import Form, Inventory
-from phonolearn.segments.natural import natural_classes
+from phonolearn.segments.natural import class_bits, natural_classes
 from phonosolver.arrays import Bools, Ints, distinct_rows
 
 _REACH = 2
@@ -88,7 +87,7 @@ def _spared(
 ) -> Iterator[tuple[Candidate, int, int]]:
     """The spans of steps with a change's input, in its kind of morpheme, that stay as they are."""
     sources = {change.source for change in changes}
-    kinds = {_in_root(c.parse, sum(s.consumed for s in c.parse.steps[: c.step])) for c in changes}
+    kinds = {_in_root(c.parse, list(c.parse.maps())[c.step][0]) for c in changes}
     for word in words:
         maps = [(at, source, source == result) for at, source, result in word.maps()]
         for length in set(map(len, sources)):
@@ -121,7 +120,7 @@ def _around(
     parse: Candidate, start: int, end: int, visible: Bools, inventory: Inventory
 ) -> list[list[int]]:
     index, sides = inventory.index, (parse.steps[:start], parse.steps[end:])
-    return [[index[s] for _, s in steps if s and visible[index[s]]] for steps in sides]
+    return [[index[s] for _, made in side for s in made if visible[index[s]]] for side in sides]
 
 
 def _reach(change: Change, driver: int | None, phonology: Phonology) -> tuple[bool, bool]:
@@ -133,10 +132,6 @@ def _reach(change: Change, driver: int | None, phonology: Phonology) -> tuple[bo
     before, after = _around(parse, n, n + 1, constraint.visible, inventory)
     text = [inventory.edge, *before, inventory.index[source[0]], *after, inventory.edge]
     at = len(before) + 1
-    spans = [
-        (start, start + len(pattern) - 1)
-        for pattern in constraint.patterns
-        for start in range(max(at - len(pattern) + 1, 0), min(at, len(text) - len(pattern)) + 1)
-        if all(members[symbol] for members, symbol in zip(pattern, text[start:]))
-    ]
-    return any(start < at for start, _ in spans), any(end > at for _, end in spans)
+    firsts, lasts = np.hstack([np.zeros((2, 0)), *constraint.matches(np.array(text))])
+    over = (firsts <= at) & (at <= lasts)
+    return bool((firsts[over] < at).any()), bool((lasts[over] > at).any())

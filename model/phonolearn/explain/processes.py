@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonolearn.analysis import Analysis, Word
-from phonolearn.candidates.forms import Candidate, Step
+from phonolearn.analysis import Analysis
+from phonolearn.candidates.forms import Candidate, edit
+from phonolearn.candidates.operations import CHANGE
 from phonolearn.explain.environments import Change, environment
 from phonolearn.grammar.phonology import Phonology
-from phonolearn.learners.fit import unfaithful_parses
+from phonolearn.morphology.lexicon import Word
 from phonolearn.segments.alignment import Aligner
+from phonolearn.segments.features import tidy_name
 from phonolearn.segments.natural import contrastive_features
 
 _NAMES = {
@@ -51,10 +53,10 @@ class Unexplained(NamedTuple):
 
 def processes(analysis: Analysis) -> list[Process]:
     """The changes in the regular words, grouped by kind and driver, commonest first."""
-    if analysis.grammar is None or analysis.settings.get("learner") == "reference":
+    if analysis.grammar is None or analysis.short_list:
         return []
     phonology = analysis.phonology
-    parses = unfaithful_parses(analysis)
+    parses = analysis.lexicon.alternating
     parses = parses[:: len(parses) // _MOST_WORDS + 1]
     instances = [
         Change(parse, n, source, result)
@@ -66,7 +68,7 @@ def processes(analysis: Analysis) -> list[Process]:
     for instance, driver in zip(instances, _drivers(analysis, instances)):
         groups[_name(instance, driver, phonology, features), driver].append(instance)
     ordered = sorted(groups.items(), key=lambda item: -len(item[1]))
-    plain = sorted(form for form, output in analysis.data if form.segments == output)
+    plain = sorted(form for form, output in analysis.lexicon.derivations if form.segments == output)
     words = [*parses, *map(Candidate.faithful, plain[:: len(plain) // _MOST_WORDS + 1])]
     return [_process(name, driver, found, words, phonology) for (name, driver), found in ordered]
 
@@ -79,7 +81,7 @@ def _drivers(analysis: Analysis, instances: list[Change]) -> list[int | None]:
     """
     phonology, undone = analysis.phonology, []
     for parse, n, source, _ in instances:
-        steps = (*parse.steps[:n], *(Step(1, segment) for segment in source), *parse.steps[n + 1 :])
+        steps = (*parse.steps[:n], *map(edit, source, source), *parse.steps[n + 1 :])
         undone.append(Candidate(parse.input, steps))
     winning = phonology.violations([instance.parse for instance in instances])
     alone = phonology.violations(undone) - winning
@@ -104,15 +106,19 @@ def _drivers(analysis: Analysis, instances: list[Change]) -> list[int | None]:
 
 
 def _name(instance: Change, driver: int | None, phonology: Phonology, features: list[str]) -> str:
-    _, _, source, result = instance
-    if len(source) != 1 or not result:
-        return "Coalescence" if len(source) > 1 else "Deletion" if source else "Insertion"
+    parse, step, source, result = instance
+    if (operation := parse.steps[step].operation) != CHANGE:
+        return operation.process
     index, values = phonology.inventory.index, phonology.inventory.features
     changed = [f for f in features if values[f][index[source[0]]] * values[f][index[result[0]]] < 0]
-    definition = "" if driver is None else phonology.constraints[driver].definition
-    if definition.startswith("Agree(place"):
+    agreed = (
+        []
+        if driver is None
+        else list(map(tidy_name, phonology.constraints[driver].syntax.features))
+    )
+    if "place" in agreed[:1]:
         return "Place assimilation"
-    agreeing = [f for f in changed if definition.startswith(f"Agree({f}")]
+    agreeing = [feature for feature in changed if feature.startswith(tuple(agreed[:1]))]
     feature = (agreeing or [f for f in changed if f != "sonorant" and f != "voice"] or changed)[0]
     names = _NAMES.get(feature, (f"Change to [-{feature}]", f"Change to [+{feature}]"))
     return names[int(values[feature][index[result[0]]] > 0)]
@@ -139,8 +145,8 @@ def unexplained(analysis: Analysis) -> list[Unexplained]:
     inventory, groups = analysis.phonology.inventory, defaultdict(list)
     aligner = Aligner(inventory)
     for word in analysis.exceptions:
-        if word.expected is not None:
-            pairs = aligner.align(inventory.read(word.expected), inventory.read(word.surface))[1]
+        if word.instead is not None:
+            pairs = aligner.align(word.instead, word.derivation.output)[1]
             sides = zip(*[pair for pair in pairs if pair[0] != pair[1]])
             groups[tuple(inventory.spell(filter(None, side)) or "∅" for side in sides)].append(word)
     counts = Counter({key: len(words) for key, words in groups.items() if key})

@@ -1,18 +1,20 @@
 """Problem files and feature charts on disk, and an analysis written back as a problem."""
 
-import json
-from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-from phonolearn.analysis import Analysis
+import tomli_w
+
+from phonolearn.arguments import checked
+from phonolearn.candidates.forms import Underlying
 from phonolearn.formats.files import FileName, is_file, is_saved_analysis, read_text
 from phonolearn.formats.grid import read_grid, without_remarks
-from phonolearn.grammar.gen import ANY
-from phonolearn.grammar.problem import Problem, builtin_problems, parse_problem
+from phonolearn.grammar.problem import Problem, builtin_problems, gen_table, parse_problem
 from phonolearn.segments.features import VALUES, tidy_name
 from phonosolver.errors import PhonoError, located, unknown
 
 
+@checked
 def read_problem(source: FileName, encoding: str | None = None) -> Problem:
     """A problem file or a built-in problem."""
     path = Path(source)
@@ -54,38 +56,31 @@ def read_chart(path: FileName, encoding: str | None = None) -> dict[str, str]:
     }
 
 
-def format_problem(analysis: Analysis) -> str:
-    """A problem file with an analysis's constraints and regular words, to edit and fit again."""
-    phonology, inventory = analysis.phonology, analysis.phonology.inventory
-    gen, spell = phonology.gen, " ".join if inventory.spaced else "".join
-    data = [
-        f"{d.input.spell(inventory, mark_root=True)} -> {spell(d.output)}" for d in analysis.data
-    ]
-    operations = {name: getattr(gen, name) for name in ("change", "delete", "insert", "coalesce")}
-    limited = {name: getattr(gen, name) for name in ("features", "conserve") if getattr(gen, name)}
-    tables = {
+def problem_table(problem: Problem) -> dict[str, Any]:
+    """A problem's keys and tables, as its file has them."""
+    phonology, inventory = problem.phonology, problem.phonology.inventory
+    data = [f"{_input(d.input, problem)} -> {inventory.spell(d.output)}" for d in problem.data]
+    table = {
+        "title": problem.title,
+        "inventory": " ".join(inventory.symbols) if problem.closed else "",
+        "root": "last" if problem.root else "",
+        "orderings": list(map(str, phonology.orderings)),
+        "data": data,
         "segments": inventory.segments,
         "classes": inventory.classes,
         "scales": inventory.scales,
-        "gen": {
-            name: text if text not in ("", ANY) else bool(text) for name, text in operations.items()
-        }
-        | limited
-        | {"insertions": gen.insertions},
+        "gen": gen_table(phonology.gen),
         "constraints": {c.name: c.definition for c in phonology.constraints},
     }
-    lines = [f"inventory = {_value(' '.join(inventory.symbols))}"]
-    lines += [*_list("orderings", map(str, phonology.orderings)), *_list("data", data)]
-    for name, table in tables.items():
-        if table:
-            lines += ["", f"[{name}]", *(f"{_value(k)} = {_value(v)}" for k, v in table.items())]
-    return "\n".join(lines) + "\n"
+    return {key: value for key, value in table.items() if value}
 
 
-def _value(value: object) -> str:
-    """JSON's strings, numbers, booleans and lists are also TOML's."""
-    return json.dumps(value, ensure_ascii=False)
+def format_problem(problem: Problem) -> str:
+    """A problem as TOML, to edit and fit again."""
+    return tomli_w.dumps(problem_table(problem))
 
 
-def _list(key: str, items: Iterable[str]) -> list[str]:
-    return ["", f"{key} = [", *(f"    {_value(item)}," for item in items), "]"]
+def _input(form: Underlying, problem: Problem) -> str:
+    """An input with its root marked, unless that is where the problem has it by default."""
+    default = problem.root % len(form.morphemes)
+    return form.spell(problem.phonology.inventory, mark_root=form.root != default)

@@ -8,6 +8,7 @@ from phonolearn.tableaux.grammars import Ranked, Stochastic, Weighed
 from phonolearn.tableaux.typology import Typology
 from phonosolver.conflict import Conflict
 from phonosolver.grammar import Grammar, Weights
+from phonosolver.tableaux import Tableaux
 
 Json = dict[str, Any]
 
@@ -103,3 +104,16 @@ def typology_json(typology: Typology) -> Json:
             found for found, only in zip(typology.languages, typology.only_hg) if only
         ]
     return value
+
+
+def tableaux_json(tableaux: Tableaux) -> Json:
+    """Tableaux, with each candidate's violations in the order of the constraints."""
+    rows = zip(tableaux.outputs, tableaux.frequencies.tolist(), tableaux.violations.tolist())
+    candidates = [dict(zip(("output", "frequency", "violations"), row)) for row in rows]
+    spans = zip(tableaux.inputs, tableaux.starts, tableaux.starts[1:])
+    return {
+        "constraints": list(tableaux.constraints),
+        "faithfulness": [c for c in tableaux.constraints if c in tableaux.faithfulness],
+        "orderings": [ordering._asdict() for ordering in tableaux.orderings],
+        "tableaux": [{"input": form, "candidates": candidates[a:b]} for form, a, b in spans],
+    }

@@ -1,20 +1,22 @@
-"""A saved analysis: JSON of format 1. Loading one never runs code."""
+"""A saved analysis: JSON of format 2, or of format 1 to read. Loading one never runs code."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from fractions import Fraction
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
 from phonolearn import limits
-from phonolearn.analysis import Analysis, Morpheme, Rejection, Rides, Shift, Word
+from phonolearn.analysis import Analysis, Rejection, Rides, Shift
+from phonolearn.arguments import checked
 from phonolearn.constraints.constraint import Constraint
 from phonolearn.formats.files import FileName, read_text
+from phonolearn.formats.format1 import SavedAffix, migrated_lexicon
+from phonolearn.formats.lexicon import SavedLexicon, SavedWord, lexicon_json, read_lexicon
 from phonolearn.formats.results import conflict_json, grammar_json
-from phonolearn.grammar.gen import Gen
 from phonolearn.grammar.phonology import Phonology
-from phonolearn.paradigms.fill import Doubt, Filled
+from phonolearn.grammar.problem import GenTable, gen_table, read_gen
 from phonolearn.segments.inventory import Inventory
 from phonosolver.backend import Solution, Status
 from phonosolver.conflict import Conflict
@@ -23,7 +25,7 @@ from phonosolver.grammar import Grammar, Ranking, Weights
 from phonosolver.orderings import Ordering
 from phonosolver.support import Support
 
-FORMAT = 1
+FORMAT = 2
 Strata = tuple[tuple[str, ...], ...]
 
 
@@ -41,9 +43,10 @@ class _Ordering(msgspec.Struct):
 
 class _Phonology(msgspec.Struct):
     inventory: Inventory
-    gen: Gen
+    gen: GenTable
     constraints: tuple[Constraint, ...]
     orderings: list[_Ordering]
+    short_list: bool = False
 
 
 class _Ranking(msgspec.Struct):
@@ -52,16 +55,18 @@ class _Ranking(msgspec.Struct):
 
 class _Saved(msgspec.Struct):
     status: Status
-    words: tuple[Word, ...]
+    words: Annotated[tuple[SavedWord, ...], msgspec.Meta(min_length=1)]
     phonology: _Phonology
     support: list[_Pair]
-    affixes: tuple[Morpheme, ...] = ()
+    lexicon: SavedLexicon | None = None
+    affixes: tuple[SavedAffix, ...] = ()
     settings: dict[str, str | int] = {}
     weights: dict[str, int | float] | None = None
     exact_weights: dict[str, tuple[int, int]] = {}
     strata: Strata | None = None
     conflict: list[_Pair] = []
     orderings: list[_Ordering] = []
+    ranked_conflict: bool = False
     rejected: tuple[Rejection, ...] = ()
     notes: tuple[str, ...] = ()
     rides: tuple[tuple[str, str], ...] = ()
@@ -77,13 +82,9 @@ def analysis_json(analysis: Analysis) -> dict[str, Any]:
     phonology, faithfulness = analysis.phonology, analysis.support.faithfulness
     value: dict[str, Any] = {"format": FORMAT, "status": analysis.status.value}
     value["settings"] = dict(analysis.settings)
-    value["words"] = [
-        {key: item for key, item in vars(word).items() if item not in (None, ())}
-        for word in analysis.words
-    ]
-    value |= grammar_json(analysis.grammar, faithfulness) | conflict_json(
-        analysis.solution.conflict
-    )
+    value |= lexicon_json(analysis.lexicon) | grammar_json(analysis.grammar, faithfulness)
+    if conflict := analysis.solution.conflict:
+        value |= conflict_json(conflict) | {"ranked_conflict": conflict.ranked}
     if isinstance(weights := analysis.grammar, Weights) and Weights(weights.numbers()) != weights:
         value["exact_weights"] = {name: w.as_integer_ratio() for name, w in weights.items()}
     if rides := analysis.rides:
@@ -94,10 +95,11 @@ def analysis_json(analysis: Analysis) -> dict[str, Any]:
             "changed": rides.lexicon,
             "excluded": rides.excluded,
         }
-    value |= {"affixes": analysis.affixes, "rejected": analysis.rejected, "notes": analysis.notes}
+    value |= {"rejected": analysis.rejected, "notes": analysis.notes}
     value["phonology"] = {
         "inventory": asdict(phonology.inventory),
-        "gen": phonology.gen,
+        "gen": gen_table(phonology.gen),
+        "short_list": analysis.short_list,
         "constraints": [
             vars(c) | {"faithfulness": c.is_faithfulness} for c in phonology.constraints
         ],
@@ -108,25 +110,7 @@ def analysis_json(analysis: Analysis) -> dict[str, Any]:
     return plain
 
 
-def filled_json(filled: Filled) -> dict[str, Any]:
-    """A filled table as plain values."""
-    cells = [
-        gap._asdict()
-        | {"form": form, "open": gap in filled.open}
-        | filled.open.get(gap, Doubt(""))._asdict()
-        for gap, form in filled.forms.items()
-    ]
-    header, *rows = filled.rows
-    status = filled.analysis.status.value
-    return {
-        "status": status,
-        "header": header,
-        "rows": rows,
-        "filled": cells,
-        "notes": filled.notes,
-    }
-
-
+@checked
 def load(path: FileName) -> Analysis:
     """Read an analysis that `save` or `-o` wrote."""
     with located(str(path)):
@@ -139,25 +123,32 @@ def parse_analysis(text: str) -> Analysis:
         value = msgspec.json.decode(text)
         if not isinstance(value, dict) or "format" not in value:
             raise PhonoError("this is not a saved analysis: it has no format number")
-        if value["format"] != FORMAT:
-            raise PhonoError(
-                f"format {value['format']} needs a newer phonolearn; this reads {FORMAT}"
-            )
+        if (version := value["format"]) not in (1, FORMAT):
+            raise PhonoError(f"format {version} needs a newer phonolearn; this reads 1 and 2")
         saved = msgspec.convert(value, _Saved)
     except (msgspec.DecodeError, RecursionError) as error:
         raise PhonoError(f"this is not a saved analysis: {error}") from None
     limits.check("words", len(saved.words))
     stated = saved.phonology
-    phonology = Phonology(
-        stated.inventory, stated.constraints, stated.gen, _orderings(stated.orderings)
-    )
+    gen = read_gen(stated.gen, stated.constraints)
+    phonology = Phonology(stated.inventory, stated.constraints, gen, _orderings(stated.orderings))
     _ = phonology.compiled, phonology.moves
-    for word in saved.words:
-        if not 0 <= word.root < len(word.underlying) == len(word.morphs):
-            raise PhonoError(f"the word '{word.surface}' has no root, or unequal parts")
-    ranked = saved.settings.get("backend") in ("rcd", "bcd")
+    grammar, ranked, short_list = (
+        _grammar(saved, phonology),
+        saved.ranked_conflict,
+        stated.short_list,
+    )
+    if version == 1:
+        ranked = saved.settings.get("backend") in ("rcd", "bcd")
+        short_list = saved.settings.get("learner") == "reference"
+        searched = None if short_list else grammar
+        lexicon = migrated_lexicon(saved.words, saved.affixes, saved.settings, phonology, searched)
+    elif saved.lexicon:
+        lexicon = read_lexicon(saved.lexicon, saved.words, phonology.inventory)
+    else:
+        raise PhonoError("this is not a saved analysis: it has no lexicon")
     conflict = Conflict(_support(saved.conflict, phonology), _orderings(saved.orderings), ranked)
-    solution = Solution(_grammar(saved, phonology), conflict if saved.conflict else None)
+    solution = Solution(grammar, conflict if saved.conflict else None)
     rides = None
     if saved.before:
         excluded = tuple(Shift(*shift) for shift in saved.excluded)
@@ -165,8 +156,10 @@ def parse_analysis(text: str) -> Analysis:
         before = Ranking(saved.before.strata)
         rides = Rides(saved.rides, before, saved.contextual, saved.changed, excluded, first)
     support = _support(saved.support, phonology)
-    details = saved.affixes, saved.settings, saved.rejected, saved.notes, rides
-    return Analysis(phonology, solution, support, saved.words, *details, loaded=True)
+    details = saved.settings, saved.rejected, saved.notes, rides
+    return Analysis(
+        phonology, solution, support, lexicon, *details, short_list=short_list, loaded=True
+    )
 
 
 def _grammar(saved: _Saved, phonology: Phonology) -> Grammar | None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from phonolearn.arguments import checked
 from phonolearn.formats import otsoft, praat
 from phonolearn.formats.files import (
     FileName,
@@ -31,6 +32,7 @@ _FAITHFUL = re.compile(
 """OTSoft's prefixes, and a few names that it misses."""
 
 
+@checked
 def read_tableaux(
     path: FileName,
     *,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from phonolearn import limits
+from phonolearn.arguments import checked
 from phonolearn.formats.files import FileName
 from phonolearn.formats.grid import REMARKS, Row, read_grid
 from phonolearn.formats.headings import (
@@ -34,6 +35,7 @@ _BESIDE_A_WORD = re.compile(r"""^\d+[.)]?\s+|(?<=\S)\s+(\d+|['"\u2018“].*['"\u
 _FEATURE_BUNDLE = re.compile(r"[A-Z][A-Z0-9.]*(;[^;\s]+)+")
 
 
+@checked
 def read_words(path: FileName, encoding: str | None = None, sheet: str | None = None) -> Corpus:
     """A word list or a paradigm table, whichever the file holds."""
     with located(str(path)):

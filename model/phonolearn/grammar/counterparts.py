@@ -38,28 +38,32 @@ _GROUPS = (
 """Features that do one job between them, so that a change in one may be a change in any."""
 
 
-class Change(NamedTuple):
+class FeatureChange(NamedTuple):
     """Features that may alter together, in the segments of one major class or of any."""
 
     features: frozenset[str]
     major_class: tuple[int, ...] = ()
 
 
-def changes_in(parses: Iterable[Candidate], inventory: Inventory) -> list[Change]:
+def changes_in(parses: Iterable[Candidate], inventory: Inventory) -> list[FeatureChange]:
     """The kinds of change from one segment to another that some parses make."""
     steps = (step for p in parses if p.input.segments != p.output for step in p.changes())
     pairs = sorted({(a[0], b[0]) for _, a, b in steps if len(a) == len(b) == 1})
     changes = (_between(inventory.index[a], inventory.index[b], inventory) for a, b in pairs)
-    widened = (Change(own.union(*(g for g in _GROUPS if g & own)), major) for own, major in changes)
+    widened = (
+        FeatureChange(own.union(*(g for g in _GROUPS if g & own)), major) for own, major in changes
+    )
     return list(dict.fromkeys(widened))
 
 
-def _between(source: int, result: int, inventory: Inventory) -> Change:
+def _between(source: int, result: int, inventory: Inventory) -> FeatureChange:
     changed = compress(inventory.features, inventory.oppositions[:, source, result])
-    return Change(frozenset(changed), tuple(inventory.features[f][source] for f in _MAJOR_CLASS))
+    return FeatureChange(
+        frozenset(changed), tuple(inventory.features[f][source] for f in _MAJOR_CLASS)
+    )
 
 
-def likely_changes(phonology: Phonology, parses: Iterable[Candidate]) -> list[list[Change]]:
+def likely_changes(phonology: Phonology, parses: Iterable[Candidate]) -> list[list[FeatureChange]]:
     """Changes by how well they are supported.
 
     First come those that the parses make; then the voicing of obstruents, and each feature that
@@ -67,18 +71,21 @@ def likely_changes(phonology: Phonology, parses: Iterable[Candidate]) -> list[li
     """
     inventory = phonology.inventory
     contrasts = {_between(a, b, inventory) for a, b in np.argwhere(inventory.distances == 1)}
-    voicing, listed = Change(frozenset(["voice"]), (-1, -1)), phonology.gen.changeable(inventory)
-    return [changes_in(parses, inventory), [voicing, *contrasts], [Change(listed)]]
+    voicing, listed = (
+        FeatureChange(frozenset(["voice"]), (-1, -1)),
+        phonology.gen.changeable(inventory),
+    )
+    return [changes_in(parses, inventory), [voicing, *contrasts], [FeatureChange(listed)]]
 
 
 def with_counterparts(
-    phonology: Phonology, changes: Sequence[Collection[Change]], symbols: Sequence[str] = ()
+    phonology: Phonology, changes: Sequence[Collection[FeatureChange]], symbols: Sequence[str] = ()
 ) -> Phonology:
     """The phonology with the counterparts, if there are any. GEN does not insert them."""
     if not (new := counterparts(phonology, changes, symbols)):
         return phonology
     inserted = " ".join(compress(phonology.inventory.symbols, phonology.moves[-1]))
-    gen = replace(phonology.gen, insert=inserted)
+    gen = phonology.gen.applying(insert=inserted)
     return replace(phonology, inventory=phonology.inventory.including(new), gen=gen)
 
 
@@ -94,13 +101,13 @@ def hosting(phonology: Phonology, forms: Sequence[str], parses: Iterable[Candida
 
 
 def counterparts(
-    phonology: Phonology, changes: Sequence[Collection[Change]], symbols: Sequence[str] = ()
+    phonology: Phonology, changes: Sequence[Collection[FeatureChange]], symbols: Sequence[str] = ()
 ) -> list[str]:
     """The new segments that changes, the likeliest first, could make of `symbols` or of any.
 
     >>> from phonolearn.constraints.constraint import Constraint
     >>> phonology = Phonology(Inventory(tuple("bdta")), (Constraint("*[-sonorant +voice]#"),))
-    >>> counterparts(phonology, [[Change(frozenset(["voice"]))]])
+    >>> counterparts(phonology, [[FeatureChange(frozenset(["voice"]))]])
     ['p']
     """
     known = phonology.inventory
@@ -129,7 +136,7 @@ def counterparts(
 
 
 def _near(
-    symbol: str, changes: Sequence[Collection[Change]], inventory: Inventory
+    symbol: str, changes: Sequence[Collection[FeatureChange]], inventory: Inventory
 ) -> Iterator[tuple[str, int]]:
     """The symbols in the same major class that a change leads to, each with that change's rank.
 

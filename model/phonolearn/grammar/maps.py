@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from phonolearn.candidates.forms import Candidate, Step
+from phonolearn.candidates.forms import Candidate
 from phonolearn.grammar.phonology import Phonology
 from phonolearn.segments.inventory import Form, Inventory
 
@@ -23,13 +23,7 @@ def unfaithful_maps(phonology: Phonology, parses: Sequence[Candidate]) -> list[M
     """The maps in some winners that violate a faithfulness constraint."""
     alone: dict[Candidate, Map] = {}
     for parse in parses:
-        faithful = Candidate.faithful(parse.input).steps
-        for at, source, result in parse.changes():
-            steps = (
-                *faithful[:at],
-                Step(len(source), "".join(result)),
-                *faithful[at + len(source) :],
-            )
-            alone[Candidate(parse.input, steps)] = Map(source, result)
+        for change, (_, source, result) in zip(parse.unfaithful_steps(), parse.changes()):
+            alone[Candidate.making(parse.input, [change])] = Map(source, result)
     marks = phonology.violations(list(alone))[:, list(phonology.faithfulness)]
     return sorted({found for found, row in zip(alone.values(), marks) if row.any()})

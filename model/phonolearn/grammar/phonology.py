@@ -9,9 +9,10 @@ import numpy as np
 from phonolearn import limits
 from phonolearn.candidates.batches import Candidates
 from phonolearn.candidates.forms import Candidate
-from phonolearn.constraints.automaton import Automaton, SharedMinimum, build_automaton
+from phonolearn.candidates.operations import Operation
+from phonolearn.constraints.automaton import Automaton, build_automaton
 from phonolearn.constraints.constraint import Compiled, Constraint
-from phonolearn.constraints.faithfulness import Faithfulness
+from phonolearn.constraints.faithfulness import Faithfulness, Place
 from phonolearn.constraints.markedness import Markedness
 from phonolearn.grammar.gen import Gen
 from phonolearn.segments.inventory import Inventory
@@ -42,7 +43,14 @@ class Phonology:
     def no_support(self) -> Support:
         """The support over these constraints that has no pairs yet."""
         faithfulness = [c.name for c in self.constraints if c.is_faithfulness]
-        return Support.of(self.names, faithfulness=faithfulness)
+        support = Support.of(self.names, faithfulness=faithfulness)
+        return replace(support, more_general=self._more_general)
+
+    def _more_general(self, column: int) -> Bools:
+        own, found = self.faithfulness[column], np.zeros(len(self.names), bool)
+        for n, other in self.faithfulness.items():
+            found[n] = own.is_within(other) and not other.is_within(own)
+        return found
 
     @cached_property
     def compiled(self) -> list[Compiled]:
@@ -70,6 +78,12 @@ class Phonology:
         return self.gen.moves(self.inventory)
 
     @cached_property
+    def members(self) -> dict[Operation, Bools]:
+        """For each operation in use, [segments + 1]: those that it applies to."""
+        gen = self.gen
+        return {op: np.append(gen.members(op, self.inventory), False) for op in gen.in_use}
+
+    @cached_property
     def fusions(self) -> Bools:
         """See `Gen.fusions`."""
         return self.gen.fusions(self.inventory)
@@ -91,9 +105,9 @@ class Phonology:
         return build_automaton(list(self.markedness.values()), self.inventory)
 
     @cached_property
-    def minimum(self) -> SharedMinimum:
-        """The minimum over the automaton's arcs."""
-        return SharedMinimum(self.automaton)
+    def places(self) -> list[Place]:
+        """The places in which faithfulness holds, starting with the whole word."""
+        return list(dict.fromkeys([Place(), *(c.place for c in self.faithfulness.values())]))
 
     def violations(self, candidates: Candidates | Sequence[Candidate]) -> Ints:
         """[candidates, constraints]"""

@@ -2,36 +2,32 @@
 
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import resources
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import msgspec
 
 from phonolearn import limits
-from phonolearn.candidates.forms import Underlying, read_input, split_morphemes
+from phonolearn.arguments import checked
+from phonolearn.candidates.forms import Datum, read_input, split_morphemes
+from phonolearn.candidates.operations import OPERATIONS
 from phonolearn.constraints.classes import dimension, one_class
 from phonolearn.constraints.constraint import Constraint
 from phonolearn.grammar.gen import ANY, Gen
 from phonolearn.grammar.phonology import Phonology
 from phonolearn.grammar.pmap import orderings_from_distances
 from phonolearn.segments import ipa
-from phonolearn.segments.inventory import Form, Inventory
+from phonolearn.segments.inventory import Inventory
+from phonosolver.display import Displayed
 from phonosolver.errors import PhonoError, located, unknown
 from phonosolver.orderings import Ordering, read_orderings
 
 
-class Datum(NamedTuple):
-    """An input and its attested output."""
-
-    input: Underlying
-    output: Form
-
-
 @dataclass(frozen=True)
-class Problem:
+class Problem(Displayed):
     """What `fit` and `freeride` work on.
 
     `root` is the root's index where an input marks none. The inventory is `closed` if the user
@@ -45,14 +41,16 @@ class Problem:
     closed: bool = True
 
 
-class _Gen(msgspec.Struct):
-    change: bool | str = True
-    delete: bool | str = True
-    insert: bool | str = True
-    coalesce: bool | str | None = None
-    features: tuple[str, ...] = ()
-    conserve: tuple[str, ...] = ()
-    insertions: int = 2
+GenTable: Any = msgspec.defstruct(
+    "GenTable",
+    [(operation.name, bool | str | None, None) for operation in OPERATIONS]
+    + [
+        ("features", tuple[str, ...], ()),
+        ("conserve", tuple[str, ...], ()),
+        ("insertions", int, 2),
+    ],
+)
+"""The keys of [gen]. An operation is true, false, a class, or None if the file does not say."""
 
 
 class _File(msgspec.Struct):
@@ -65,7 +63,7 @@ class _File(msgspec.Struct):
     segments: dict[str, str] = {}
     classes: dict[str, str | list[str]] = {}
     scales: dict[str, list[str]] = {}
-    gen: _Gen = msgspec.field(default_factory=_Gen)
+    gen: GenTable = msgspec.field(default_factory=GenTable)
     constraints: dict[str, str] | list[str] = {}
     distances: dict[str, float] = {}
 
@@ -80,6 +78,7 @@ def builtin_problems() -> dict[str, str]:
     return {f.name[:-5]: f.read_text("utf-8") for f in files if f.name.endswith(".toml")}
 
 
+@checked
 def parse_problem(text: str, read_chart: ReadChart | None = None) -> Problem:
     """The problem that this TOML states.
 
@@ -115,6 +114,24 @@ def parse_problem(text: str, read_chart: ReadChart | None = None) -> Problem:
     return Problem(phonology, tuple(data), file.title, root, bool(file.inventory))
 
 
+def read_gen(table: GenTable, constraints: Sequence[Constraint]) -> Gen:
+    """The GEN that a table states for a problem with these constraints."""
+    options, classes = msgspec.structs.asdict(table), {}
+    kinds = {"", *(constraint.syntax.kind for constraint in constraints)}
+    for operation in OPERATIONS:
+        given = options.pop(operation.name)
+        if given or (given is None and operation.constraint.lower() in kinds):
+            classes[operation.name] = given if isinstance(given, str) else ANY
+    return Gen(classes, **options)
+
+
+def gen_table(gen: Gen) -> dict[str, Any]:
+    """A GEN as the keys of [gen]."""
+    classes = {operation.name: gen.operations.get(operation.name, "") for operation in OPERATIONS}
+    table = {name: text == ANY or text or False for name, text in classes.items()}
+    return table | {key: value for key, value in vars(gen).items() if value and key != "operations"}
+
+
 def _decode(text: str) -> _File:
     try:
         tables: dict[str, Any] = tomllib.loads(text)
@@ -130,7 +147,7 @@ def _decode(text: str) -> _File:
         for key in ("data", "orderings"):
             if key not in tables and isinstance(table.get(key), list):
                 tables[key] = table.pop(key)
-    for keys, shape in ((tables, _File), (tables.get("gen"), _Gen)):
+    for keys, shape in ((tables, _File), (tables.get("gen"), GenTable)):
         for key in keys if isinstance(keys, dict) else ():
             if key not in shape.__struct_fields__:
                 at = re.search(rf"^\W*{re.escape(key)}\b", text, re.MULTILINE)
@@ -172,7 +189,7 @@ def _check(phonology: Phonology, line: Callable[..., str]) -> None:
     for constraint in phonology.constraints:
         with located(line(constraint.definition)):
             constraint.compile(inventory)
-    _ = phonology.moves, phonology.fusions
+    _ = phonology.moves, phonology.members, phonology.fusions
 
 
 def _phonology(file: _File, inventory: Inventory, line: Callable[..., str]) -> Phonology:
@@ -180,13 +197,10 @@ def _phonology(file: _File, inventory: Inventory, line: Callable[..., str]) -> P
     named = listed.items() if isinstance(listed, dict) else [(text, text) for text in listed]
     constraints = tuple(Constraint(name, definition) for name, definition in named)
     limits.check("constraints", len(constraints))
-    gen = file.gen
-    if gen.coalesce is None:  # without Uniformity, coalescence would be deletion at no cost
-        gen.coalesce = any(c.definition.lower().startswith("uniformity") for c in constraints)
-    classes = (gen.change, gen.delete, gen.insert, gen.coalesce)
-    change, delete, insert, coalesce = (ANY if c is True else c or "" for c in classes)
-    operations = Gen(change, delete, insert, coalesce, gen.features, gen.conserve, gen.insertions)
-    phonology = Phonology(inventory, constraints, operations)
+    for constraint in constraints:
+        with located(partial(line, constraint.definition)):
+            _ = constraint.syntax
+    phonology = Phonology(inventory, constraints, read_gen(file.gen, constraints))
     if inventory.symbols:  # otherwise the words that it is used with will bring the segments
         _check(phonology, line)
     orderings: list[Ordering] = []

@@ -9,13 +9,12 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from phonolearn.analysis import Analysis
 from phonolearn.candidates.forms import Underlying
 from phonolearn.grammar.maps import Map, unfaithful_maps
-from phonolearn.inference.competitors import by_host, contest_of, grammar_of
-from phonolearn.learners.fit import unfaithful_parses
+from phonolearn.inference.model import Model
 from phonolearn.segments import ipa
 from phonolearn.segments.inventory import Form
+from phonosolver.display import Displayed
 from phonosolver.errors import PhonoError, located
 
 _MOST_INPUTS = 50_000
@@ -28,21 +27,26 @@ class Inference(NamedTuple):
     underlying: list[str]
 
 
-def infer(analysis: Analysis, words: Sequence[str]) -> list[Inference]:
+class Inferences(Displayed, list[Inference]):
+    """A list of inferences, which prints as one line each."""
+
+
+def infer(model: Model, words: Sequence[str]) -> Inferences:
     """For each word, the one-morpheme inputs that the grammar maps to it and to nothing else."""
-    grammar = grammar_of(analysis)
-    maps = unfaithful_maps(analysis.phonology, unfaithful_parses(analysis))
-    inferences = {}
-    for phonology, hosted in by_host(analysis, words).items():
-        contest, inventory = contest_of(analysis, phonology), phonology.inventory
+    grammar, inferences = model.require_grammar(), {}
+    maps = unfaithful_maps(model.phonology, model.lexicon.alternating)
+    for phonology, hosted in model.by_host(words).items():
+        inventory = phonology.inventory
         for word in hosted:
             with located(f"'{word}'"):
                 heard = inventory.read(ipa.bare(word))
                 forms = _sources(heard, maps)
-            outputs = contest.optima(grammar, [Underlying((form,)) for form in forms])
+            outputs = model.evaluator.optima(
+                phonology, grammar, [Underlying((form,)) for form in forms]
+            )
             fitting = [f for f, best in zip(forms, outputs) if [c.output for c in best] == [heard]]
             inferences[word] = Inference(word, [inventory.spell(form) for form in fitting])
-    return [inferences[word] for word in words]
+    return Inferences(inferences[word] for word in words)
 
 
 def _sources(heard: Form, maps: Sequence[Map]) -> list[Form]:

@@ -40,10 +40,9 @@ class Analogy:
     """The precedents in the analysis of a table."""
 
     def __init__(self, analysis: Analysis) -> None:
-        read = analysis.phonology.inventory.read
         self._columns: dict[str | None, dict[int | None, _Known]] = defaultdict(dict)
         for word in sorted(analysis.words, key=lambda word: (not word.exception, word.surface)):
-            self._columns[word.cell][word.row] = _Known(read(word.surface), not word.exception)
+            self._columns[word.cell][word.row] = _Known(word.derivation.output, not word.exception)
         self._fullest = sorted(self._columns, key=lambda c: (-len(self._columns[c]), c))
         self._all_regular = not analysis.exceptions
         self._precedents = cache(self._gather)

@@ -5,17 +5,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from phonolearn.analysis import Analysis
-from phonolearn.display import Displayed
-from phonolearn.inference.alternatives import Alternatives, Fitting
-from phonolearn.inference.competitors import grammar_of
+from phonolearn.inference.alternatives import Alternatives, OtherGrammars
 from phonolearn.morphology.corpus import DEFECTIVE, Corpus
 from phonolearn.paradigms.analogy import Analogy
 from phonolearn.paradigms.gaps import Gap, Paradigms
 from phonolearn.search import exact
+from phonolearn.search.arcs import arcs_of
 from phonolearn.search.possible import ANOTHER_GRAMMAR, TIE
 from phonolearn.segments.inventory import Form
-from phonolearn.tableaux.grammars import some_of
+from phonolearn.text import some_of
 from phonosolver.backend import Status
+from phonosolver.display import Displayed
 from phonosolver.progress import announce
 
 _WORK_BY_REACH = {1: 1_500_000, 2: 500_000}
@@ -59,6 +59,23 @@ class Filled(Displayed):
         for (row, cell), form in self.forms.items():
             grid[row + 1][self.corpus.column_of(cell)] = self.corpus.enclosed(form)
         return grid
+
+    def json(self) -> dict[str, object]:
+        """The table and its filled cells as plain values."""
+        cells = [
+            gap._asdict()
+            | {"form": form, "open": gap in self.open}
+            | self.open.get(gap, Doubt(""))._asdict()
+            for gap, form in self.forms.items()
+        ]
+        header, *rows = self.rows
+        return {
+            "status": self.status.value,
+            "header": header,
+            "rows": rows,
+            "filled": cells,
+            "notes": self.notes,
+        }
 
     @property
     def open(self) -> dict[Gap, Doubt]:
@@ -116,16 +133,20 @@ class Filled(Displayed):
     def _other_grammars(self, gaps: list[Gap]) -> tuple[dict[Gap, Doubt], int]:
         """The gaps that other fitting grammars fill otherwise, and how many were not searched."""
         analysis, inputs = self.analysis, [self._paradigms.inputs[gap] for gap in gaps]
-        phonology, fitting, doubts = analysis.phonology, Fitting(analysis), dict[Gap, Doubt]()
-        alternatives = Alternatives(fitting, phonology, inputs, thorough=False)
-        a_trial = len(phonology.minimum.targets) * len(analysis.data) / _ARCS_A_PREFIX
-        for gap, best in zip(gaps, exact.optima(phonology, grammar_of(analysis), inputs)):
+        phonology, others, doubts = analysis.phonology, OtherGrammars(analysis), dict[Gap, Doubt]()
+        alternatives = Alternatives(others, phonology, inputs, thorough=False)
+        a_trial = (
+            len(arcs_of(phonology).tournament.targets)
+            * len(analysis.lexicon.derivations)
+            / _ARCS_A_PREFIX
+        )
+        for gap, best in zip(gaps, exact.optima(phonology, analysis.require_grammar(), inputs)):
             if ties := [c.output for c in best if c.output not in self._likely[gap]]:
                 doubts[gap] = Doubt(TIE, tuple(map(phonology.inventory.spell, ties)))
         unchecked = set(gaps) - doubts.keys()
         for reach, budget in _WORK_BY_REACH.items():
             for n, gap in enumerate(gaps):
-                if gap in doubts or alternatives.work + a_trial * fitting.all_words.trials > budget:
+                if gap in doubts or alternatives.work + a_trial * others.all_words.trials > budget:
                     continue
                 announce("Looking for what the data leave open", n, len(gaps))
                 unchecked.discard(gap)

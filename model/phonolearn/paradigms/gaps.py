@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from phonolearn.analysis import Analysis, Word
-from phonolearn.candidates.forms import Underlying
-from phonolearn.grammar.problem import Datum
-from phonolearn.inference.competitors import grammar_of
-from phonolearn.learners.fit import Fitter
+from phonolearn.analysis import Analysis
+from phonolearn.candidates.forms import Datum, Underlying
+from phonolearn.morphology.lexicon import Word
 from phonolearn.paradigms.neutralised import stem_changes, undoing
 from phonolearn.search import exact
+from phonolearn.search.fitter import Fitter
 from phonolearn.segments.inventory import Form
 
 
@@ -27,7 +26,6 @@ class Paradigms:
 
     def __init__(self, analysis: Analysis, cells: Sequence[str]) -> None:
         self._analysis, self._cells = analysis, cells
-        self._read = analysis.phonology.inventory.read
         self.rows: dict[int, list[Word]] = defaultdict(list)
         for word in analysis.words:
             if word.row is not None:
@@ -56,7 +54,7 @@ class Paradigms:
             gaps[gap.row].append(gap)
         for row, stem in self._other_stems(list(gaps)):
             tried += [(gap, self._input(stem, gap.cell)) for gap in gaps[row]]
-        phonology, grammar = self._analysis.phonology, grammar_of(self._analysis)
+        phonology, grammar = self._analysis.phonology, self._analysis.require_grammar()
         found = exact.optima(phonology, grammar, [form for _, form in tried], most=1)
         outputs: dict[Gap, dict[Form, None]] = defaultdict(dict)
         for (gap, _), (best,) in zip(tried, found):
@@ -70,18 +68,14 @@ class Paradigms:
         known = [
             (n, w) for n, (row, _) in enumerate(stems) for w in self.rows[row] if not w.exception
         ]
-        data = [Datum(self._input(stems[n][1], w.cell), self._read(w.surface)) for n, w in known]
-        wrong = Fitter(analysis.phonology, data).wrong(grammar_of(analysis)).words.tolist()
+        data = [Datum(self._input(stems[n][1], w.cell), w.derivation.output) for n, w in known]
+        wrong = Fitter(analysis.phonology, data).wrong(analysis.require_grammar()).words.tolist()
         return [stems[n] for n in sorted({n for n, _ in known} - {known[k][0] for k in wrong})]
 
     def _stem(self, row: int) -> Form:
-        word = self.rows[row][0]
-        return self._read(word.underlying[word.root])
+        morphemes, root, _ = self.rows[row][0].derivation.input
+        return morphemes[root]
 
     def _input(self, stem: Form, cell: str | None) -> Underlying:
-        morphemes, root, _ = self._affixes[cell]
+        morphemes, root, _ = self.columns[cell].derivation.input
         return Underlying((*morphemes[:root], stem, *morphemes[root + 1 :]), root)
-
-    @cached_property
-    def _affixes(self) -> dict[str | None, Underlying]:
-        return {cell: self._analysis.input_of(word) for cell, word in self.columns.items()}

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from phonolearn.analysis import Analysis
-from phonolearn.learners.fit import unfaithful_parses
 from phonolearn.segments.inventory import Form, Inventory
 
 _MOST_CHANGES = 24
@@ -24,7 +23,7 @@ class StemChange(NamedTuple):
 def stem_changes(analysis: Analysis) -> list[StemChange]:
     """The commonest changes in stems, each also for other segments that contrast the same way."""
     counts: Counter[StemChange] = Counter()
-    for parse in unfaithful_parses(analysis):
+    for parse in analysis.lexicon.alternating:
         morphemes, root, _ = parse.input
         start = sum(map(len, morphemes[:root]))
         end = start + len(morphemes[root])

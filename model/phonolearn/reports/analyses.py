@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from phonolearn.analysis import Analysis, Morpheme, Rides
+from phonolearn.analysis import Analysis, Rides
 from phonolearn.explain.processes import processes, unexplained
-from phonolearn.inference.checks import failure_notes, failures
-from phonolearn.inference.prediction import Prediction, input_tableau
+from phonolearn.grammar.problem import Problem
+from phonolearn.inference.infer import Inference
+from phonolearn.inference.prediction import Prediction, predict
+from phonolearn.inference.rivals import input_tableau
+from phonolearn.morphology.lexicon import Morpheme
 from phonolearn.paradigms.fill import Filled
-from phonolearn.reports.document import Block, Report, Table, Text, heading, items
+from phonolearn.reports.blocks import Block, Table, Text, heading, items
 from phonolearn.reports.grammars import conflict_blocks, strata_table, tableau, weights_blocks
+from phonolearn.reports.report import Report
 from phonolearn.reports.tableaux import argument_blocks
 from phonolearn.search.possible import ANOTHER_GRAMMAR, TIE
-from phonolearn.tableaux.grammars import some_of
+from phonolearn.text import counted, some_of
 from phonosolver.backend import Status
 from phonosolver.grammar import Ranking
 
@@ -25,21 +29,21 @@ def analysis_report(analysis: Analysis, full: bool) -> Report:
     """Lexicon, processes, grammar, exceptions and conflicts. A `full` report cuts no list short."""
     exceptions, words = len(analysis.exceptions), len(analysis.words)
     verdict = _VERDICTS.get(analysis.status, f"one grammar derives {words - exceptions:,}")
-    if analysis.settings.get("learner") == "reference" and analysis.grammar is not None:
+    if analysis.short_list and analysis.grammar is not None:
         verdict = "one grammar derives every alternation that was accepted"
     elif analysis.grammar is not None and not exceptions:
         verdict = "one grammar derives them all"
     blocks: list[Block] = []
-    if failed := failures(analysis):
+    if failed := analysis.failures:
         verdict = f"the grammar no longer derives {len(failed):,} of them"
-        blocks += map(Text, failure_notes(analysis))
-    if analysis.settings.get("learner") in ("joint", "reference") or full:
+        blocks += map(Text, analysis.failure_notes)
+    if analysis.lexicon.learned or full:
         blocks += _lexicon(analysis, full)
     found = [] if failed else processes(analysis)
     if found:
         blocks.append(heading("Processes"))
     for name, changes, context, driver, examples in found:
-        where, why = f" / {context}" * bool(context), f", driven by {driver}" * bool(driver)
+        where, why = f" / {context}" if context else "", f", driven by {driver}" if driver else ""
         blocks += items(
             [f"{name}: {some_of(list(changes), 8)}{where}{why}. E.g. {', '.join(examples)}"]
         )
@@ -51,14 +55,15 @@ def analysis_report(analysis: Analysis, full: bool) -> Report:
         blocks += items(
             f"{r.hypothesis}: {' '.join(r.reasons)}" for r in rejected[: None if full else 40]
         )
-        blocks += [Text(f"and {len(rejected) - 40} more.")] * (not full and len(rejected) > 40)
+        if not full and len(rejected) > 40:
+            blocks.append(Text(f"and {len(rejected) - 40} more."))
     if analysis.solution.conflict:
         blocks += conflict_blocks(analysis.solution.conflict)
     if full and analysis.grammar is not None:
         blocks += _tableaux(analysis)
     if full and analysis.notes:
         blocks += [heading("Notes"), *items(analysis.notes)]
-    return Report(f"{words:,} word{'s' * (words != 1)}: {verdict}", blocks, analysis.status)
+    return Report(f"{counted(words, 'word')}: {verdict}", blocks, analysis.status)
 
 
 def _lexicon(analysis: Analysis, full: bool) -> Iterator[Block]:
@@ -152,7 +157,9 @@ def _exceptions(analysis: Analysis, full: bool) -> Iterator[Block]:
 def _tableaux(analysis: Analysis) -> Iterator[Block]:
     """One tableau for each set of changes, on its shortest word."""
     inventory, inputs = analysis.phonology.inventory, dict[frozenset[str], str]()
-    for form, output in sorted(analysis.data, key=lambda datum: (len(datum.output), datum)):
+    for form, output in sorted(
+        analysis.lexicon.derivations, key=lambda datum: (len(datum.output), datum)
+    ):
         changed = frozenset(form.segments) ^ frozenset(output)
         inputs.setdefault(changed, form.spell(inventory, mark_root=True))
     if len(inputs) > 1:
@@ -160,6 +167,24 @@ def _tableaux(analysis: Analysis) -> Iterator[Block]:
     if inputs:
         yield heading("Tableaux")
         yield from tableau_blocks(analysis, list(inputs.values())[:10])
+
+
+def problem_report(problem: Problem) -> Report:
+    """A problem's pairs and constraints."""
+    inventory, constraints = problem.phonology.inventory, problem.phonology.constraints
+    pairs = (
+        (form.spell(inventory), inventory.spell(output) or "∅") for form, output in problem.data
+    )
+    blocks = [
+        Table.of(("input", "output"), pairs),
+        Table.of(("name", "definition"), ((c.name, c.definition) for c in constraints)),
+    ]
+    return Report(problem.title or counted(len(problem.data), "pair"), blocks)
+
+
+def inputs_report(analysis: Analysis, inputs: Sequence[str]) -> Report:
+    """The predictions for some inputs, with their tableaux."""
+    return predictions_report(predict(analysis, inputs), tableau_blocks(analysis, inputs))
 
 
 def tableau_blocks(analysis: Analysis, inputs: Sequence[str]) -> list[Block]:
@@ -182,6 +207,14 @@ def predictions_report(predictions: Sequence[Prediction], tableaux: Sequence[Blo
         "Predictions",
         [Table.of(("input", "output", "the data also allow", "open because"), rows), *tableaux],
     )
+
+
+def inference_lines(inferences: Sequence[Inference]) -> list[str]:
+    """Each word, and the inputs that give it."""
+    return [
+        f"[{word}] ← {', '.join(f'/{form}/' for form in forms) or 'no input gives it'}"
+        for word, forms in inferences
+    ]
 
 
 def filled_report(filled: Filled) -> Report:

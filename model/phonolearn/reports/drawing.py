@@ -1,10 +1,11 @@
 """Hasse diagrams and plots of weights, laid out once for SVG, TikZ and DOT."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from phonolearn.text import width_of
 
 _LETTER, _LINE, _LEVEL, _BAR = 8.2, 22, 64, 320
 """Sizes in pixels, for 14-pixel type."""
@@ -40,12 +41,6 @@ class Drawing:
     lines: Sequence[Line]
     edges: Sequence[tuple[int, int, str]] | None = None
     kind = "drawing"
-
-
-def width_of(text: str) -> int:
-    """The columns that a text takes up."""
-    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-    return wide + sum(unicodedata.category(letter) not in ("Mn", "Me", "Cf") for letter in text)
 
 
 def weight_plot(weights: Mapping[str, float]) -> Drawing:

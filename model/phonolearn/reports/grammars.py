@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from phonolearn.reports.document import Block, Cell, Table, Text, heading, items
+from phonolearn.reports.blocks import Block, Cell, Table, Text, heading, items
 from phonolearn.reports.drawing import weight_plot
 from phonosolver.arrays import Ints, margins
 from phonosolver.conflict import Conflict
@@ -22,7 +22,7 @@ _MOST_COLUMNS = 14
 def number(value: float | Fraction) -> str:
     """A weight or a harmony, without needless digits."""
     whole, part = divmod(abs(thousandths := round(Fraction(value) * 1000)), 1000)
-    return f"{'-' * (thousandths < 0)}{whole}.{part:03}".rstrip("0").rstrip(".")
+    return f"{'-' if thousandths < 0 else ''}{whole}.{part:03}".rstrip("0").rstrip(".")
 
 
 def weights_blocks(weights: Mapping[str, float], full: bool) -> list[Block]:
@@ -33,14 +33,14 @@ def weights_blocks(weights: Mapping[str, float], full: bool) -> list[Block]:
     for text, group in groupby(ordered, key=lambda name: number(weights[name])):
         bar = "" if full else "█" * round(12 * float(text) / top)  # a terminal's plot
         for n, line in enumerate(_wrapped(list(group))):
-            rows.append((text * (n == 0), bar * (n == 0), line))
+            rows.append(("", "", line) if n else (text, bar, line))
     return [Table.of(("weight", "", "constraints"), rows), weight_plot(weights)]
 
 
 def strata_table(ranking: Ranking) -> Table:
     """The strata, highest first."""
     rows = [
-        (str(level) * (n == 0), line)
+        ("" if n else str(level), line)
         for level, stratum in enumerate(ranking.strata, start=1)
         for n, line in enumerate(_wrapped(stratum))
     ]
@@ -58,9 +58,9 @@ def _wrapped(names: Sequence[str]) -> list[str]:
 
 def conflict_blocks(conflict: Conflict) -> list[Block]:
     """The proof that there is no grammar, in words and as a comparative tableau."""
-    several = len(conflict.pairs) + len(conflict.orderings) > 1
-    lead = "These cannot all hold, and without any one of them the rest can:"
-    blocks: list[Block] = [heading("Why no grammar exists"), *[Text(lead)] * several]
+    blocks: list[Block] = [heading("Why no grammar exists")]
+    if len(conflict.pairs) + len(conflict.orderings) > 1:
+        blocks.append(Text("These cannot all hold, and without any one of them the rest can:"))
     blocks += items(conflict.reasons())
     if len(conflict.support) > len(conflict.pairs):
         blocks.append(
@@ -82,7 +82,7 @@ def comparative_tableau(support: Support, grammar: Grammar | None = None) -> Tab
 
 
 def _preference(difference: int) -> str:
-    size = str(abs(difference)) * (abs(difference) > 1)
+    size = str(abs(difference)) if abs(difference) > 1 else ""
     return size + ("W" if difference > 0 else "L" if difference else "")
 
 
@@ -97,7 +97,6 @@ def tableau(tableaux: Tableaux, n: int, grammar: Grammar | None, most: int = 12)
         order = sorted(zip(~wins, margins(marks, weights).tolist(), range(len(wins))))
         candidates, wins = (array[[k for *_, k in order]] for array in (candidates, wins))
     marks = tableaux.violations[candidates := candidates[: max(most, wins.sum() + 1)]]
-    weighted = isinstance(grammar, Weights)
     shown = (
         marks.any(axis=0) if marks.any(axis=0).sum() <= _MOST_COLUMNS else np.ptp(marks, axis=0) > 0
     )
@@ -111,12 +110,13 @@ def tableau(tableaux: Tableaux, n: int, grammar: Grammar | None, most: int = 12)
             cells = [*(Cell(str(-row[c] or "")) for c in columns), Cell(number(harmony))]
         elif grammar is not None and wins.any():
             cells = _marked(row[columns], marks[:, columns], int(wins.sum()), breaks)
-        rows.append([Cell("☞ " * won + tableaux.outputs[candidate]), *cells])
+        rows.append([Cell(("☞ " if won else "") + tableaux.outputs[candidate]), *cells])
     if isinstance(grammar, Weights):
         rows.insert(
             0, [Cell("weight"), *(Cell(number(grammar[names[c]])) for c in columns), Cell("")]
         )
-    return Table(header + ["H"] * weighted, rows, [*breaks, len(header)])
+        return Table([*header, "H"], rows, [*breaks, len(header)])
+    return Table(header, rows, [*breaks, len(header)])
 
 
 def _marked(row: Ints, marks: Ints, winners: int, breaks: Sequence[int]) -> list[Cell]:

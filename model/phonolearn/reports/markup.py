@@ -1,12 +1,12 @@
 """A report through a template. Each language's escaping is applied to everything, automatically."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from phonolearn.reports.document import Report, printable
+from phonolearn.reports.blocks import Block, printable
 from phonolearn.reports.drawing import Drawing
 from phonosolver.errors import PhonoError
 
@@ -58,13 +58,14 @@ def _environment(language: str) -> Environment:
     return environment
 
 
-def render(report: Report, template: str) -> str:
+def render(template: str, title: str, blocks: Sequence[Block], status: str) -> str:
     """The report, or for SVG and DOT its first drawing."""
     language = template.rpartition(".")[2]
-    drawing = next((block for block in report.blocks if isinstance(block, Drawing)), None)
+    drawing = next((block for block in blocks if isinstance(block, Drawing)), None)
     if language in ("svg", "dot") and (
         drawing is None or (language == "dot" and drawing.edges is None)
     ):
         needs = "a ranking" if language == "dot" else "a ranking or weights"
         raise PhonoError(f"there is no picture to write as {language.upper()}: that needs {needs}")
+    report = {"title": title, "blocks": blocks, "status": status}
     return _environment(language).get_template(template).render(report=report, drawing=drawing)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from phonolearn.reports.document import Block, Report, Table, Text, heading, items
+from phonolearn.reports.blocks import Block, Table, Text, heading, items
 from phonolearn.reports.drawing import hasse_diagram
 from phonolearn.reports.grammars import (
     comparative_tableau,
@@ -13,8 +13,10 @@ from phonolearn.reports.grammars import (
     tableau,
     weights_blocks,
 )
-from phonolearn.tableaux.grammars import Fitted, Ranked, Stochastic, Weighed, some_of
+from phonolearn.reports.report import Report
+from phonolearn.tableaux.grammars import Ranked, Stochastic, Weighed
 from phonolearn.tableaux.typology import Typology
+from phonolearn.text import counted, some_of
 from phonosolver.conflict import Conflict
 from phonosolver.grammar import Grammar, Ranking, Weights
 from phonosolver.tableaux import Tableaux
@@ -35,9 +37,7 @@ def weighed_report(result: Weighed, full: bool) -> Report:
         blocks += [heading("Weights"), *weights_blocks(grammar.numbers(), full)]
         blocks += _gang(result.gang, grammar) if result.gang else ()
     idle = "Could each weigh nothing, with the other weights kept"
-    return _report(
-        result, verdict, blocks, f"{idle}: {some_of(result.idle, 80)}" * bool(result.idle), full
-    )
+    return _report(result, verdict, blocks, idle, full)
 
 
 def ranked_report(result: Ranked, full: bool) -> Report:
@@ -57,8 +57,7 @@ def ranked_report(result: Ranked, full: bool) -> Report:
     elif result.weights_instead and result.solution.conflict:
         verdict += ", but weights do"
         blocks += _gang(result.solution.conflict, result.weights_instead, explained=True)
-    idle = f"Could each be left out: {some_of(result.idle, 80)}" * bool(result.idle)
-    return _report(result, verdict, blocks, idle, full)
+    return _report(result, verdict, blocks, "Could each be left out", full)
 
 
 def argument_blocks(ranking: Ranking, basis: "Sequence[Argument]", full: bool) -> Iterator[Block]:
@@ -82,19 +81,24 @@ def _gang(conflict: Conflict, weights: Weights, explained: bool = False) -> list
     return [heading("Gang effect"), Text(lead), *items(conflict.ganging(weights)), *why]
 
 
-def _report(result: Fitted, verdict: str, blocks: list[Block], idle: str, full: bool) -> Report:
+def _report(
+    result: Weighed | Ranked, verdict: str, blocks: list[Block], idle: str, full: bool
+) -> Report:
     tableaux, grammar = result.tableaux, result.solution.grammar
     if result.solution.conflict:
         blocks = conflict_blocks(result.solution.conflict) + blocks
-    if idle:
-        blocks += [heading("Constraints that do no work"), Text(idle)]
+    if result.idle:
+        blocks += [
+            heading("Constraints that do no work"),
+            Text(f"{idle}: {some_of(result.idle, 80)}"),
+        ]
     if len(bounded := tableaux.bounded):
         most = 2000 if full else 12
         names = [
             f"[{tableaux.outputs[c]}] for {tableaux.inputs[tableaux.owners[c]]}"
             for c in bounded[:most]
         ]
-        more = f" and {len(bounded) - most:,} more" * (len(bounded) > most)
+        more = f" and {len(bounded) - most:,} more" if len(bounded) > most else ""
         blocks += [
             heading(f"Harmonically bounded ({len(bounded):,})"),
             Text(", ".join(names) + more),
@@ -115,15 +119,18 @@ def _tableaux(tableaux: Tableaux, grammar: Grammar | None, full: bool) -> list[B
     return [heading("Tableaux" if count <= most else f"The first {most} tableaux"), *drawn]
 
 
-def tableaux_report(tableaux: Tableaux) -> Report:
+def tableaux_report(tableaux: Tableaux, full: bool) -> Report:
     """Tableaux with no grammar."""
-    return Report(_sizes(tableaux), _tableaux(tableaux, None, True))
+    return Report(
+        _sizes(tableaux),
+        _tableaux(tableaux, None, full or len(tableaux.inputs) <= _TABLEAUX[False]),
+    )
 
 
 def _sizes(tableaux: Tableaux) -> str:
     counts = map(len, (tableaux.inputs, tableaux.outputs, tableaux.constraints))
     names = ("input", "candidate", "constraint")
-    return ", ".join(f"{n:,} {name}{'s' * (n != 1)}" for n, name in zip(counts, names))
+    return ", ".join(map(counted, counts, names))
 
 
 def stochastic_report(result: Stochastic, full: bool) -> Report:
@@ -134,7 +141,7 @@ def stochastic_report(result: Stochastic, full: bool) -> Report:
         (
             "" if c > tableaux.starts[n] else tableaux.inputs[n],
             tableaux.outputs[c],
-            f"{result.observed[c]:.3f}" * bool(tableaux.winners[n] >= 0),
+            f"{result.observed[c]:.3f}" if tableaux.winners[n] >= 0 else "",
             f"{result.predicted[c]:.3f}",
         )
         for c, n in zip(shown, tableaux.owners.tolist())
@@ -152,14 +159,14 @@ def typology_report(typology: Typology, full: bool) -> Report:
     most = (500_000 if full else 6000) // len(typology.tableaux.inputs) + 1
     languages = typology.spell(typology.winners[:most])
     rows = [
-        (str(n), *language.values(), "HG only" * bool(alone))
+        (str(n), *language.values(), "HG only" if alone else "")
         for n, (language, alone) in enumerate(zip(languages, typology.only_hg), start=1)
     ]
     blocks: list[Block] = [Table.of(("", *languages[0], ""), rows)]
     if count > most:
         blocks.append(Text(f"and {count - most:,} more: --json lists them all."))
     bound = "" if typology.complete else "At least "
-    title = f"{bound}{count:,} language{'s' * (count != 1)} in {typology.theory.upper()}"
-    return Report(
-        title + f", of which no ranking generates {only:,}" * (typology.theory == "hg"), blocks
-    )
+    title = f"{bound}{counted(count, 'language')} in {typology.theory.upper()}"
+    if typology.theory == "hg":
+        title += f", of which no ranking generates {only:,}"
+    return Report(title, blocks)

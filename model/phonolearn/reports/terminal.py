@@ -2,16 +2,17 @@
 
 import shutil
 import textwrap
+from collections.abc import Sequence
 
-from phonolearn.reports.document import Report, Table, Text, printable
-from phonolearn.reports.drawing import width_of
+from phonolearn.reports.blocks import Block, Table, Text, printable
+from phonolearn.text import width_of
 
 
-def as_text(report: Report) -> str:
+def as_text(title: str, blocks: Sequence[Block]) -> str:
     """The report within the terminal's width, as far as its tables allow. Drawings are left out."""
     width = min(shutil.get_terminal_size((100, 24)).columns, 110)
-    lines, previous = [printable(report.title)], ""
-    for block in report.blocks:
+    lines, previous = [printable(title)], ""
+    for block in blocks:
         if isinstance(block, Table):
             lines += [""] * (previous == "table") + [f"  {line}".rstrip() for line in _table(block)]
         elif isinstance(block, Text) and block.kind == "heading":

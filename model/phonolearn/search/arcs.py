@@ -1,83 +1,147 @@
-"""The steps that GEN allows at each position of an input, with their faithfulness marks."""
+"""GEN as arcs: the small graph that the search repeats at every position of an input.
 
-from functools import cache, lru_cache
+An arc puts out at most one symbol, and may move on in the input. A node is a *phase*: how many
+segments have been inserted at this site, or how far an operation with several outputs has got. A
+*move* is an arc with one of the symbols that it can put out.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from phonolearn.candidates.batches import NOTHING, Inputs
+from phonolearn.candidates.batches import NOTHING, WIDTH
+from phonolearn.candidates.operations import OPERATIONS
+from phonolearn.constraints.automaton import Automaton
 from phonolearn.grammar.phonology import Phonology
-from phonosolver.arrays import Ints, row_bytes
+from phonosolver.arrays import Exact, Ints
+
+Plus = Callable[[Exact, Exact], Exact]
+"""How the costs of alternatives combine."""
 
 
-class Context(NamedTuple):
-    """All that a step depends on: the input segments that it consumes, and where they stand.
+class Arc(NamedTuple):
+    """`leads` gives the phase that it enters from each that it can leave.
 
-    `places` has a flag for each faithfulness constraint, for each segment or for the empty site.
+    It puts out its `symbol`, or if that is None, any segment as an operation's `output`-th.
     """
 
-    sources: tuple[int, ...]
-    places: tuple[bytes, ...]
-    frozen: bool = False
+    leads: dict[int, int]
+    symbol: int | None
+    advance: int = 0
+    operation: int = NOTHING
+    output: int = 0
 
 
-class Choices(NamedTuple):
-    """`results` is [steps]: a segment or NOTHING. `marks` is [steps, constraints]."""
+def _arcs(phonology: Phonology, canonical: bool) -> Iterator[Arc]:
+    """Each operation's arcs, then the word's end, and then those over and past a boundary.
 
-    results: Ints
-    marks: Ints
-
-
-class Steps:
-    """A phonology's steps by context. Words share contexts, so each is worked out once."""
-
-    def __init__(self, phonology: Phonology) -> None:
-        self._phonology = phonology
-        self.choices = cache(self._choices)
-
-    def contexts(self, inputs: Inputs) -> list[list[list[Context]]]:
-        """[words][positions][segments consumed]: insertion, then change, then coalescence."""
-        places = [constraint.place for constraint in self._phonology.faithfulness.values()]
-        distinct = list(dict.fromkeys(places))
-        flags = np.zeros((2, *inputs.segments.shape, len(distinct)), bool)
-        for n, place in enumerate(distinct):
-            flags[0, ..., n], flags[1, ..., n] = place.sites(inputs), place.segments(inputs)
-        flags = flags[..., list(map(distinct.index, places))]
-        widest, found = 2 if self._phonology.gen.coalesce else 1, []
-        for word, length in enumerate(inputs.lengths.tolist()):
-            sites, held = (tuple(row_bytes(part[word])) for part in flags)
-            sources, frozen = tuple(inputs.segments[word].tolist()), inputs.frozen[word].tolist()
-            found.append(
-                [
-                    [Context((), sites[at : at + 1])]
-                    + [
-                        Context(sources[at:end], held[at:end], any(frozen[at:end]))
-                        for end in range(at + 1, min(at + widest, length) + 1)
-                    ]
-                    for at in range(length + 1)
-                ]
-            )
-        return found
-
-    def _choices(self, context: Context) -> Choices:
-        phonology, (sources, places, frozen) = self._phonology, context
-        segments = np.arange(len(phonology.inventory))
-        if frozen:
-            results = np.array(sources if len(sources) == 1 else (), np.int64)
-        elif len(sources) == 2:
-            results = segments[phonology.fusions[sources]]
-        elif sources:
-            results = np.append(segments, NOTHING)[phonology.moves[sources]]
+    Phase 0 starts each site, and within a site arcs lead to higher phases.
+    """
+    inventory, phase = phonology.inventory, count()
+    entries = [next(phase) for _ in range(1 + canonical)]  # the second is closed to insertion
+    starts = [next(phase) for _ in entries] if phonology.sees_boundaries else entries
+    inserted = [starts[0], *(next(phase) for _ in range(phonology.gen.run))]
+    ready = [*inserted, *starts[1:]]
+    for operation in phonology.gen.in_use:
+        number, last = OPERATIONS.index(operation), len(operation.outputs) - 1
+        leads = dict.fromkeys(ready, 0) if operation.consumes else dict(pairwise(inserted))
+        for output in range(last):
+            yield Arc(dict.fromkeys(leads, within := next(phase)), None, 0, number, output)
+            leads = {within: 0}
+        if operation.outputs:
+            yield Arc(leads, None, operation.consumes, number, last)
         else:
-            results = segments[phonology.moves[NOTHING, :-1]]
-        marks = np.zeros((len(results), len(phonology.constraints)), np.int64)
-        for n, (column, constraint) in enumerate(phonology.faithfulness.items()):
-            inside = [source for source, flags in zip(sources or [NOTHING], places) if flags[n]]
-            for source in inside:
-                marks[:, column] += constraint.marks[source, results]
-            if len(sources) == 2:
-                marks[:, column] += constraint.fusing[inside].any()
-        return Choices(results, marks)
+            leads = dict.fromkeys(ready, entries[-1]) | {inserted[-1]: 0}
+            yield Arc(leads, NOTHING, operation.consumes, number)
+    yield Arc(dict.fromkeys(ready, next(phase)), inventory.edge)
+    if phonology.sees_boundaries:
+        for symbol in (inventory.boundary, NOTHING):
+            yield Arc(dict(zip(entries, starts)), symbol)
 
 
-steps_of = lru_cache(maxsize=8)(Steps)
+class Arcs:
+    """A phonology's arcs, and tables of their moves. The last phase is that of a finished word.
+
+    Deleting and then inserting gives the same correspondence as the reverse. A sum must count it
+    once, so `canonical` arcs insert after a deletion only if there was no room before it.
+    """
+
+    def __init__(self, phonology: Phonology, canonical: bool = False) -> None:
+        self.phonology, self.arcs = phonology, list(_arcs(phonology, canonical))
+        self.phases = 1 + max(max(arc.leads.values()) for arc in self.arcs)
+        segments = range(len(phonology.inventory))
+        symbols = [segments if arc.symbol is None else [arc.symbol] for arc in self.arcs]
+        sizes = list(map(len, symbols))
+        self.starts = np.cumsum([0, *sizes])
+        """[arcs + 1]: each arc's first move."""
+        self.symbol = np.concatenate(symbols)
+        self.is_segment = np.repeat([arc.symbol is None for arc in self.arcs], sizes)
+        self.advance, self._operation, self._output = np.repeat(
+            [arc[2:] for arc in self.arcs], sizes, axis=0
+        ).T
+        leads = [
+            [arc.leads.get(phase, NOTHING) for arc in self.arcs] for phase in range(self.phases)
+        ]
+        self.leads = np.repeat(leads, sizes, axis=1)
+        """[phases, moves]: the next phase, or NOTHING."""
+        automaton = phonology.automaton
+        self.following = automaton.following[:, self.symbol]
+        """[states, moves]"""
+        self.outcome = automaton.outcome[:, self.symbol]
+        self.tournament = Tournament(automaton, len(segments))
+        bundles: dict[tuple[tuple[int, int], ...], list[int]] = {}
+        for n, arc in enumerate(self.arcs):
+            bundles.setdefault(tuple(arc.leads.items()), []).append(n)
+        self.leaving = [
+            [(bundle, to) for leads, bundle in bundles.items() for own, to in leads if own == phase]
+            for phase in range(self.phases)
+        ]
+        """For each phase: the arcs from it, in bundles that join the same phases, and their end."""
+
+    def steps(self, paths: Ints) -> Ints:
+        """Candidates' steps, from [candidates, moves] padded with NOTHING."""
+        steps = np.full((*paths.shape, WIDTH), NOTHING)
+        n, turn = np.nonzero(paths != NOTHING)
+        moves = paths[n, turn]
+        output = self._output[moves]
+        steps[n, turn - output, 0] = self._operation[moves]
+        steps[n, turn - output, output + 1] = np.where(self.is_segment, self.symbol, NOTHING)[moves]
+        return steps
+
+
+arcs_of = lru_cache(maxsize=8)(Arcs)
+
+
+class Tournament:
+    """Combines the transitions on segments from each state, with work shared between states.
+
+    Most transitions occur in many states. The tournament meets each distinct pair of them once,
+    then each distinct pair of pairs, and so on. `targets`, `outcomes` and `segments` describe the
+    distinct transitions. The last is a bye, which fills the draw and must cost too much to matter.
+    """
+
+    def __init__(self, automaton: Automaton, size: int) -> None:
+        following, outcomes = automaton.following[:, :size], len(automaton.marks)
+        codes = (following * outcomes + automaton.outcome[:, :size]) * size + np.arange(size)
+        codes = codes[:, np.lexsort(following[:64])]  # like segments meet first
+        distinct, entrants = np.unique(codes, return_inverse=True)
+        byes = np.full((len(codes), 2 ** (size - 1).bit_length() - size), len(distinct))
+        distinct, entrants = np.append(distinct, 0), np.hstack([entrants, byes])
+        self.segments: Ints = distinct % size
+        self.targets: Ints = distinct // size // outcomes
+        self.outcomes: Ints = distinct // size % outcomes
+        self._rounds = []
+        while entrants.shape[1] > 1:
+            pairs = entrants[:, ::2] * (count := len(distinct)) + entrants[:, 1::2]
+            distinct, entrants = np.unique(pairs, return_inverse=True)
+            self._rounds.append(np.divmod(distinct, count))
+        self._winners = entrants[:, 0]
+
+    def __call__(self, costs: Exact, plus: Plus) -> Exact:
+        """From [distinct transitions, words] to [states, words]."""
+        for left, right in self._rounds:
+            costs = plus(costs.take(left, axis=0), costs.take(right, axis=0))
+        return costs.take(self._winners, axis=0)

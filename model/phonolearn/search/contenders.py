@@ -12,19 +12,23 @@ candidate may take which are neither faithful nor those of the known candidate.
 from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import NamedTuple
+from functools import cache, lru_cache, partial
+from itertools import product
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from phonolearn.candidates.batches import NOTHING, Candidates
-from phonolearn.candidates.forms import Candidate, Step, shared_step
+from phonolearn.candidates.forms import Candidate, Step
+from phonolearn.candidates.operations import Operation
 from phonolearn.grammar.phonology import Phonology
-from phonolearn.search.arcs import Context, steps_of
+from phonolearn.search.prices import Prices, allowed, contexts_of
 from phonolearn.segments.inventory import Form
-from phonosolver.arrays import Bools, Ints, row_bytes, unbounded
+from phonosolver.arrays import Bools, Ints, row_bytes
 
 MOST_WORK = 400_000
+_ANY_REACH = 10**6
 MOST_OUTPUTS = 40
 """Of outputs with the same violations, only so many are listed."""
 
@@ -35,8 +39,11 @@ From the top: its cost under the weights in hand, 16 bits for each constraint's 
 for `Phonology.needless`.
 """
 _BITS = 16
-_Arc = tuple[int, _Packed, Sequence[Step]]
-"""A symbol for the automaton or NOTHING, faithfulness marks, and the steps that do just that."""
+_Symbols = tuple[int, ...]
+_Option = tuple[_Symbols, _Packed, Sequence[Step]]
+"""Symbols for the automaton, faithfulness marks, and the steps that do just that."""
+_Read = Callable[[Any, _Symbols], tuple[Any, _Packed] | None]
+"""The state that some symbols lead to and their marks, or None if they are barred."""
 _BOUNDS_A_UNIT = 20
 _COMPARED = 3
 """The family is asked about a prefix and so many of the cheapest others; for the rest, whether one
@@ -51,7 +58,7 @@ class _Prefix:
     ways: list[tuple["_Prefix", Sequence[Step]]]
 
 
-_Layer = dict[int, dict[_Packed, _Prefix]]
+_Layer = dict[Any, dict[_Packed, _Prefix]]
 """The prefixes at one point of the input, by automaton state."""
 
 
@@ -94,57 +101,64 @@ class ContenderSearch:
         self._units = np.array([1, *units], object)
         self._halves = sum(1 << _BITS * (n + 1) - 1 for n in range(digits))
         automaton = phonology.automaton
-        costs = automaton.marks @ self._units[[column + 1 for column in phonology.markedness]]
-        # One more symbol, which NOTHING indexes, leaves the state as it is.
-        states = np.arange(len(automaton.following))
-        self.following: list[list[int]] = np.column_stack([automaton.following, states]).tolist()
-        self.marked: list[list[_Packed]] = [[*row, 0] for row in costs[automaton.outcome].tolist()]
+        self._prices = Prices(phonology, self._units[1:])
+        self._marked = automaton.marks @ self._units[1:][list(phonology.markedness)]
         kinds = row_bytes(np.vstack([automaton.following, automaton.outcome]).T)
-        self._kinds = np.array([*map(kinds.index, kinds), NOTHING])
-        """For each symbol, the first that markedness treats alike."""
-        self.is_open = cache(self._is_open)
-        self._arcs, self._open_arcs = cache(self._unbounded_arcs), cache(self._arcs_within)
+        self._kinds = tuple(map(kinds.index, kinds[: len(phonology.inventory)]))
+        """For each segment, the first that markedness treats alike."""
+        self.is_open, self._read = cache(self._is_open), cache(self._follow)
+        self._options, self._open_options = cache(self._unbounded), cache(self._within)
 
-    def around(self, known: Candidates) -> list[Search]:
-        """The search for each known candidate's input."""
+    def around(self, known: Candidates, *, held: bool = False) -> list[Search]:
+        """The search for each known candidate's input: if `held`, among those with its output."""
         inputs, (n, _, source, result) = known.inputs, known.edits
         needless = np.bincount(n, self.phonology.needless[source, result], len(known))
         marks = np.column_stack([needless.astype(np.int64), self.phonology.violations(known)])
-        contexts = steps_of(self.phonology).contexts(inputs)
-        bounds = zip(known.words.tolist(), (marks @ self._units).tolist())
+        contexts = contexts_of(self.phonology, inputs)
         return [
-            partial(self._search, known[k], contexts[word], inputs.boundaries[word], bound)
-            for k, (word, bound) in enumerate(bounds)
+            partial(self._search, own, contexts, word, inputs.boundaries[word], bound, held)
+            for own, word, bound in zip(known, known.words.tolist(), (marks @ self._units).tolist())
         ]
 
     def _search(
         self,
         known: Candidate,
-        contexts: list[list[Context]],
+        contexts: dict[Operation, Ints],
+        word: int,
         boundaries: Bools,
         bound: _Packed,
+        held: bool,
         reach: int,
     ) -> Contenders:
-        phonology, sweep = self.phonology, _Sweep(self, bound, reach)
+        phonology, inventory = self.phonology, self.phonology.inventory
+        sweep, kinds = _Sweep(self, self._read, bound, reach), self._kinds
+        start: Any = 0
+        if held:
+            heard = inventory.edge, *map(inventory.index.get, known.output), inventory.edge
+            sweep, start = _Sweep(self, self._follow_held, bound, reach), (0, heard)
+            kinds = tuple(n if n in heard else NOTHING for n in range(len(inventory)))
         usual = [{step} for step in Candidate.faithful(known.input).steps] + [set()]
         for (at, _, _), step in zip(known.maps(), known.steps):
             usual[at].add(step)
-        layers: list[_Layer] = [defaultdict(dict) for _ in contexts]
-        layers[0] = sweep.past({0: {0: _Prefix(0, [])}}, phonology.inventory.edge)
-        for at, (site, *consuming) in enumerate(contexts):
+        layers: list[_Layer] = [defaultdict(dict) for _ in usual]
+        layers[0] = sweep.past({start: {0: _Prefix(0, [])}}, inventory.edge)
+        keys = {op: row_bytes(c[word].reshape(c.shape[1], -1)) for op, c in contexts.items()}
+        for at in range(len(usual)):
             here = sweep.pruned(layers[at])
             if phonology.sees_boundaries and boundaries[at]:
-                here = sweep.past(here, phonology.inventory.boundary)
-            before = here
-            for _ in range(phonology.gen.run if (arcs := self._open_arcs(site, bound)) else 0):
-                here = sweep.pruned(
-                    sweep.advance(here, arcs, usual[at], sweep.past(before, NOTHING))
-                )
-            for context in consuming:
-                arcs = self._open_arcs(context, bound)
-                sweep.advance(here, arcs, usual[at], layers[at + len(context.sources)])
+                here = sweep.past(here, inventory.boundary)
+            for operation in sorted(keys, key=attrgetter("consumes")):
+                options = self._open_options(operation, keys[operation][at], kinds, bound)
+                if options and operation.consumes:
+                    sweep.advance(here, options, usual[at], layers[at + operation.consumes])
+                elif options:
+                    before = here
+                    for _ in range(phonology.gen.run):
+                        here = sweep.pruned(
+                            sweep.advance(here, options, usual[at], sweep.past(before))
+                        )
         ends: dict[_Packed, _Prefix] = defaultdict(lambda: _Prefix(0, []))
-        for prefixes in sweep.past(here, phonology.inventory.edge).values():
+        for prefixes in sweep.past(here, inventory.edge).values():
             for vector, prefix in prefixes.items():
                 ends[vector].ways += prefix.ways
         vectors, wholes = zip(*sweep.pruned({0: ends}, len(ends))[0].items())
@@ -156,22 +170,49 @@ class ContenderSearch:
         marks = np.array([self._unpack(vector)[1:] for vector in vectors])
         return Contenders(marks, outputs, sweep.complete, sweep.work)
 
-    def _unbounded_arcs(self, context: Context) -> list[_Arc]:
-        """For each kind of output, the faithfulness marks that no other step bounds."""
-        results, marks = steps_of(self.phonology).choices(context)
-        needless = self.phonology.needless[list(context.sources)][:, results].sum(axis=0)
-        marks = np.column_stack([needless, marks])
-        symbols, consumed = (*self.phonology.inventory.symbols, ""), len(context.sources)
-        kinds, vectors, arcs = self._kinds[results], marks @ self._units, list[_Arc]()
-        for kind in np.unique(kinds).tolist():
-            alike = np.flatnonzero(kinds == kind)
-            for vector in vectors[alike[unbounded(marks[alike])]].tolist():
-                same = results[alike[vectors[alike] == vector]].tolist()
-                arcs.append((kind, vector, [shared_step(consumed, symbols[n]) for n in same]))
-        return arcs
+    def _follow(self, state: int, symbols: _Symbols) -> tuple[int, _Packed]:
+        automaton, marks = self.phonology.automaton, 0
+        for symbol in symbols:
+            marks += self._marked[automaton.outcome[state, symbol]]
+            state = int(automaton.following[state, symbol])
+        return state, marks
 
-    def _arcs_within(self, context: Context, bound: _Packed) -> list[_Arc]:
-        return [arc for arc in self._arcs(context) if self.is_open(arc[1] - bound)]
+    def _follow_held(self, state: tuple[int, _Symbols], symbols: _Symbols) -> Any:
+        """The same for a state that also has the symbols which are still to come."""
+        heard = () if symbols == (self.phonology.inventory.boundary,) else symbols
+        if state[1][: len(heard)] != heard:
+            return None
+        following, marks = self._read(state[0], symbols)
+        return (following, state[1][len(heard) :]), marks
+
+    def _unbounded(self, operation: Operation, key: bytes, kinds: _Symbols) -> list[_Option]:
+        """In one context and for each kind of output, the steps that no other step bounds."""
+        symbols = self.phonology.inventory.symbols
+        context = np.frombuffer(key, np.int64).reshape(1, max(operation.consumes, 1), -1)
+        (costs,), fits = (
+            self._prices(operation, context),
+            allowed(self.phonology, operation, context),
+        )
+        if not operation.outputs:
+            return [((), costs[0, 0], [Step(operation, ())])] if fits.all() else []
+        outputs = []
+        for row, possible in zip(costs.tolist(), fits.reshape(costs.shape)):
+            alike: dict[int, dict[_Packed, list[str]]] = defaultdict(dict)
+            for n in sorted(np.flatnonzero(possible).tolist(), key=row.__getitem__):
+                kept = alike[kinds[n]]
+                if row[n] in kept or not any(self.is_bounded(row[n] - other) for other in kept):
+                    kept.setdefault(row[n], []).append(symbols[n])
+            alike.pop(NOTHING, None)
+            outputs.append([(k, *found) for k in sorted(alike) for found in alike[k].items()])
+        return [
+            (read, sum(marks), [Step(operation, output) for output in product(*segments)])
+            for read, marks, segments in (zip(*choice) for choice in product(*outputs))
+        ]
+
+    def _within(
+        self, operation: Operation, key: bytes, kinds: _Symbols, bound: _Packed
+    ) -> list[_Option]:
+        return [o for o in self._options(operation, key, kinds) if self.is_open(o[1] - bound)]
 
     def is_bounded(self, difference: _Packed) -> bool:
         """Whether no digit of a difference is negative."""
@@ -195,20 +236,22 @@ class ContenderSearch:
 class _Sweep:
     """One pass through an input, and what it cost."""
 
-    def __init__(self, search: ContenderSearch, bound: _Packed, reach: int) -> None:
-        self._search, self._bound, self._reach = search, bound, reach
+    def __init__(self, search: ContenderSearch, read: _Read, bound: _Packed, reach: int) -> None:
+        self._search, self._read, self._bound, self._reach = search, read, bound, reach
         self.complete, self.work = True, 0
 
     def advance(
-        self, layer: _Layer, arcs: Sequence[_Arc], usual: Set[Step], into: _Layer
+        self, layer: _Layer, options: Sequence[_Option], usual: Set[Step], into: _Layer
     ) -> _Layer:
-        """Extend each prefix by each arc. Steps other than the `usual` ones use up reach."""
-        search, is_open = self._search, self._search.is_open
-        for symbol, faithfulness, steps in arcs:
+        """Extend each prefix by each option. Steps other than the `usual` ones use up reach."""
+        read, is_open = self._read, self._search.is_open
+        for symbols, faithfulness, steps in options:
             unusual = bool(steps) and usual.isdisjoint(steps)
             for state, prefixes in layer.items():
-                added = faithfulness + search.marked[state][symbol]
-                beyond, target = added - self._bound, search.following[state][symbol]
+                if not (following := read(state, symbols)):
+                    continue
+                target, added = following[0], faithfulness + following[1]
+                beyond = added - self._bound
                 for vector, prefix in prefixes.items():
                     if (reach := prefix.reach + unusual) > self._reach:
                         self.complete = self.complete and not is_open(vector + beyond)
@@ -223,9 +266,9 @@ class _Sweep:
                         into[target][vector + added] = _Prefix(reach, [(prefix, steps)])
         return into
 
-    def past(self, layer: _Layer, symbol: int) -> _Layer:
-        """The prefixes after a symbol that is no step: an edge or a boundary."""
-        return self.advance(layer, [(symbol, 0, ())], frozenset(), defaultdict(dict))
+    def past(self, layer: _Layer, *symbols: int) -> _Layer:
+        """The prefixes after any symbols that are no steps: an edge or a boundary."""
+        return self.advance(layer, [(symbols, 0, ())], frozenset(), defaultdict(dict))
 
     def pruned(self, layer: _Layer, compared: int = _COMPARED) -> _Layer:
         """The layer without the prefixes that a cheaper one at their state always beats."""
@@ -235,7 +278,7 @@ class _Sweep:
                 kept: list[_Packed] = []
                 for vector in sorted(prefixes):
                     self.work += min(len(kept), compared) + len(kept) // _BOUNDS_A_UNIT
-                    if self.work > MOST_WORK and self._reach:
+                    if self.work > MOST_WORK and 0 < self._reach < _ANY_REACH:
                         raise TooMuchWork
                     for n, other in enumerate(kept):
                         if (
@@ -262,7 +305,19 @@ def _paths(prefix: _Prefix, found: dict[_Prefix, _Paths]) -> _Paths:
                 if not steps:
                     paths.setdefault(output, path)
                 for step in steps:
-                    longer = (*output, step.output) if step.output else output
-                    paths.setdefault(longer, (*path, step))
+                    paths.setdefault(output + step.output, (*path, step))
         found[prefix] = dict(sorted(paths.items())[:MOST_OUTPUTS])
     return found[prefix]
+
+
+def correspondences(phonology: Phonology, known: Candidate) -> Contenders:
+    """The ways to make a known candidate's output that no other way bounds, fewest marks first."""
+    (search,) = _any_grammar(phonology).around(
+        Candidates.of([known], phonology.inventory), held=True
+    )
+    return search(_ANY_REACH)
+
+
+@lru_cache(maxsize=8)
+def _any_grammar(phonology: Phonology) -> ContenderSearch:
+    return ContenderSearch(phonology, [1] * len(phonology.names), lambda difference: True)

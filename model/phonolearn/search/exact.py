@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from phonolearn import limits
-from phonolearn.candidates.batches import NOTHING, Candidates, Inputs
+from phonolearn.candidates.batches import Candidates, Inputs
 from phonolearn.candidates.forms import Candidate, Underlying
 from phonolearn.grammar.phonology import Phonology
+from phonolearn.search.arcs import arcs_of
 from phonolearn.search.contenders import ContenderSearch, Search
 from phonolearn.search.lattice import Lattice, most_violations
 from phonolearn.search.possible import farthest, possible_outputs
@@ -39,7 +40,19 @@ class _Pass(NamedTuple):
     lattice: Lattice
     winners: Candidates
     tied: Bools
+    weights: list[int]
     own: Exact | None
+
+    def costs(self, candidates: Candidates) -> Exact:
+        """[candidates]: their weighted violations."""
+        return margins(self.lattice.arcs.phonology.violations(candidates), self.weights)
+
+    @property
+    def outdone(self) -> Bools:
+        """[words]: whether the winner does better than the expected one."""
+        if self.own is None:
+            return np.zeros(len(self.words), bool)
+        return np.asarray(self.own > self.costs(self.winners))
 
 
 def _passes(
@@ -55,15 +68,12 @@ def _passes(
     """
 
     def run(words: Ints, weights: list[int], marks: Ints | None) -> _Pass:
-        lattice = Lattice(phonology, inputs.take(words), weights)
-        slots, tied = lattice.best()
-        winners = Candidates(lattice.inputs, np.arange(len(words)), slots)
-        return _Pass(
-            words, lattice, winners, tied, None if marks is None else margins(marks, weights)
-        )
+        lattice = Lattice.weighted(phonology, inputs.take(words), weights)
+        own = None if marks is None else margins(marks, weights)
+        return _Pass(words, lattice, *lattice.best(), weights, own)
 
     order = np.argsort(inputs.lengths, kind="stable")
-    size = int(np.clip(_ARCS_AT_ONCE // len(phonology.minimum.targets), 16, 1000))
+    size = int(np.clip(_ARCS_AT_ONCE // len(arcs_of(phonology).tournament.targets), 16, 1000))
     for start in range(0, len(order), size):
         if len(order) > 5000:
             announce("Checking all candidates", start, len(order))
@@ -79,16 +89,11 @@ def _passes(
                     yield run(words[exposed], weights, marks[exposed])
 
 
-def _blank(phonology: Phonology, inputs: Inputs) -> Ints:
-    return np.full((*inputs.segments.shape, phonology.gen.run + 1), NOTHING)
-
-
 def best(phonology: Phonology, grammar: Grammar, inputs: Inputs) -> Candidates:
     """One optimal candidate for each input."""
-    slots = _blank(phonology, inputs)
-    for words, _, winners, *_ in _passes(phonology, grammar, inputs, first_only=True):
-        slots[words, : winners.slots.shape[1]] = winners.slots
-    return Candidates(inputs, np.arange(len(inputs)), slots)
+    passes = _passes(phonology, grammar, inputs, first_only=True)
+    found = Candidates.joined(inputs, [(done.words, done.winners.steps) for done in passes])
+    return found.take(np.argsort(found.words))
 
 
 def optima(
@@ -105,19 +110,15 @@ def optima(
     """
     found: list[dict[Form, Candidate]] = [{} for _ in forms]
     unsettled = set[int]()
-    for words, lattice, winners, tied, own in _passes(
-        phonology, grammar, Inputs.of(forms, phonology.inventory)
-    ):
-        if own is not None:
-            unsettled.update(words[own > lattice.costs(winners)].tolist())
-        for n, word in enumerate(words.tolist()):
-            equals = [winners[n]]
-            if tied[n] and isinstance(grammar, Weights):
-                equals += (tie[0] for tie in islice(lattice.ranked(n, ties_only=True), most))
-            for candidate in equals:
-                found[word].setdefault(candidate.output, candidate)
-            if tied[n] or len(found[word]) > 1:
+    for done in _passes(phonology, grammar, Inputs.of(forms, phonology.inventory)):
+        unsettled.update(done.words[done.outdone | done.tied].tolist())
+        for word, winner in zip(done.words.tolist(), done.winners):
+            found[word].setdefault(winner.output, winner)
+            if len(found[word]) > 1:
                 unsettled.add(word)
+        for n in np.flatnonzero(done.tied).tolist() if isinstance(grammar, Weights) else ():
+            for (tie,) in islice(done.lattice.ranked(n, ties_only=True), most):
+                found[done.words[n]].setdefault(tie.output, tie)
     outputs = [list(candidates.values())[:most] for candidates in found]
     if isinstance(grammar, Ranking) and (open_words := sorted(unsettled)):
         refined = _of_total_orders(phonology, grammar, [forms[n] for n in open_words], most)
@@ -187,35 +188,32 @@ def errors(
     has found any, and resolves no more ties than that. `first_only` tries one refinement of a
     ranking.
     """
-    slots, wrong = _blank(phonology, inputs), np.zeros(len(inputs), bool)
-    width, shifting = attested.shape[1], set[int]()
-    for words, lattice, winners, tied, own in _passes(
-        phonology, grammar, inputs, first_only, marks
-    ):
-        found = winners.slots
-        other = (winners.outputs(width) != attested[words]).any(axis=1)
+    found, wrong, shifting = list[tuple[Ints, Ints]](), np.zeros(len(inputs), bool), set[int]()
+    for done in _passes(phonology, grammar, inputs, first_only, marks):
+        words, outdone = done.words, done.outdone
+        other = ~done.winners.have(attested[words])
+        found.append((words[other], done.winners.steps[other]))
+        wrong[words[other]] = True
         # Where a better correspondence is optimal, the best other output may still beat this one.
-        outdone = np.zeros(len(words), bool) if own is None else own > lattice.costs(winners)
         if marks is None:
             shifting.update(words[outdone].tolist())
             outdone[:] = False
-        for n in np.flatnonzero((tied | outdone) & ~other & ~wrong[words]).tolist():
-            if most and wrong.sum() + other.sum() >= most:
+        for n in np.flatnonzero((done.tied | outdone) & ~wrong[words]).tolist():
+            if most and wrong.sum() >= most:
                 break
-            for rival in lattice.ranked(n, ties_only=not outdone[n]):
-                if (rival.outputs(width)[0] != attested[words[n]]).any():
-                    found[n] = rival.slots[0]
-                    other[n] = own is None or lattice.costs(rival)[0] <= own[n]
-                    break
-        slots[words[other], : found.shape[1]] = found[other]
-        wrong[words[other]] = True
+            rivals = done.lattice.ranked(n, ties_only=not outdone[n])
+            rival = next((c for c in rivals if not c.have(attested[words[[n]]])[0]), None)
+            if rival and (done.own is None or done.costs(rival)[0] <= done.own[n]):
+                found.append((words[[n]], rival.steps))
+                wrong[words[n]] = True
         if most and wrong.any():
             break
     # An output that wins each weighting by another correspondence may lose a total order.
     if (doubtful := [n for n in sorted(shifting) if not wrong[n]]) and isinstance(grammar, Ranking):
         refined = _of_total_orders(phonology, grammar, [inputs.forms[n] for n in doubtful], 2)
         for n, outputs in zip(doubtful, refined):
-            rivals = Candidates.of(outputs, phonology.inventory, phonology.gen.run)
-            for k in np.flatnonzero((rivals.outputs(width) != attested[n]).any(axis=1))[:1]:
-                slots[n, : rivals.slots.shape[1]], wrong[n] = rivals.slots[k], True
-    return Candidates(inputs, np.flatnonzero(wrong), slots[wrong])
+            listed = Candidates.of(outputs, phonology.inventory)
+            for k in np.flatnonzero(~listed.have(attested[[n] * len(listed)]))[:1]:
+                found.append((np.array([n]), listed.steps[[k]]))
+    losers = Candidates.joined(inputs, found[::-1])
+    return losers.take(np.unique(losers.words, return_index=True)[1])

@@ -1,25 +1,45 @@
-"""The dynamic programme: the least cost of finishing a candidate from every point of every input.
+"""The dynamic programme: the cost of finishing a candidate from every point of every input.
 
-A point is a position in the input, the number of segments just inserted there, and a state of the
-markedness automaton. Costs are whole numbers, so no rounding ever decides a winner.
+A point is a position in the input, a phase of GEN and a state of the markedness automaton, so the
+lattice is their intersection (Ellison 1994). One recurrence serves any semiring (Mohri 2002). For
+the least cost, costs are whole numbers, so no rounding ever decides a winner.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from heapq import heappop, heappush
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from phonolearn.candidates.batches import FUSED, NOTHING, Candidates, Inputs
-from phonolearn.constraints.faithfulness import Place
+from phonolearn.candidates.batches import NOTHING, Candidates, Inputs
+from phonolearn.candidates.operations import Operation
 from phonolearn.grammar.phonology import Phonology
-from phonosolver.arrays import Bools, Exact, Ints, exact_type, margins
+from phonolearn.search.arcs import Arcs, Plus, arcs_of
+from phonolearn.search.prices import Prices, allowed, contexts_of
+from phonosolver.arrays import Bools, Exact, Ints, exact_type
 
-# A move is a kind and a segment. Deletion is one move, which also ends the word at its last site.
-_CHANGE, _FUSE, _INSERT, _DELETE = range(4)
-_CONSUMED = np.array([1, 2, 0, 1])
+
+class Semiring(NamedTuple):
+    """The costs of GEN's steps and of the automaton's outcomes, and how alternatives combine.
+
+    Costs add up along a path. Nothing that is possible costs as much as `never`.
+    """
+
+    steps: Callable[[Operation, Ints], Exact]
+    outcomes: Exact
+    never: Any
+    plus: Plus = np.minimum
+
+
+class Points(NamedTuple):
+    """Places in a lattice, as [points]."""
+
+    column: Ints
+    position: Ints
+    phase: Ints
+    state: Ints
 
 
 def most_violations(phonology: Phonology, length: int) -> list[int]:
@@ -31,172 +51,181 @@ def most_violations(phonology: Phonology, length: int) -> list[int]:
 
 
 class Lattice:
-    """All candidates for some inputs under one weighting."""
+    """All candidates for some inputs, or only those with the outputs that were `heard`.
 
-    def __init__(self, phonology: Phonology, inputs: Inputs, weights: Sequence[int]) -> None:
-        self.phonology, self.inputs, self._weights = phonology, inputs, weights
-        self._size, self._run = len(phonology.inventory), phonology.gen.run
+    Words are the columns of its arrays. Held to an output, a word has a column for each number of
+    its segments that may have been put out, and an arc that puts one out moves to the next column.
+    `heard` is padded as `batches.padded` pads.
+    """
+
+    def __init__(
+        self, arcs: Arcs, inputs: Inputs, semiring: Semiring, heard: Ints | None = None
+    ) -> None:
+        self.arcs, self.inputs, self.semiring = arcs, inputs, semiring
+        self.words, self._firsts = np.arange(len(inputs)), np.arange(len(inputs))
+        """[columns]: each one's word."""
+        self._costs = self._priced()
+        self._emits = arcs.is_segment * int(heard is not None)
+        if heard is not None:
+            self._hold(heard)
+        self._marked = semiring.outcomes[arcs.outcome]
+        self._to_go = self._backward()
+        layers = arcs.advance * arcs.phases + arcs.leads.clip(0)
+        self._offsets = layers * self._to_go[0, 0].size + self._emits
+
+    @classmethod
+    def weighted(
+        cls, phonology: Phonology, inputs: Inputs, weights: Sequence[int], heard: Ints | None = None
+    ) -> Self:
+        """The lattice of least weighted violations."""
         most = most_violations(phonology, inputs.segments.shape[1] - 1)
         # One unit of weight outweighs all needless changes together.
         unit = 1 + int(phonology.needless.max()) * inputs.segments.shape[1]
-        weights = [weight * unit for weight in weights]
-        self._never = unit + sum(w * bound for w, bound in zip(weights, most))
-        self._type = exact_type(4 * self._never)
-        automaton = phonology.automaton
-        markedness = np.array([weights[n] for n in phonology.markedness], self._type)
-        self._outcome_cost = (automaton.marks.astype(self._type) * markedness).sum(axis=1)
-        self._outcome_cost = self._outcome_cost.astype(self._type)
-        self._arc_cost = self._outcome_cost[automaton.outcome]
-        self._price_steps(weights)
-        self._to_go = self._backward()
+        never = unit * (1 + sum(weight * bound for weight, bound in zip(weights, most)))
+        scaled = np.array([weight * unit for weight in weights], exact_type(4 * never))
+        outcomes = (
+            phonology.automaton.marks.astype(scaled.dtype) @ scaled[list(phonology.markedness)]
+        )
+        semiring = Semiring(Prices(phonology, scaled), outcomes, never)
+        return cls(arcs_of(phonology), inputs, semiring, heard)
 
-    def _price_steps(self, weights: Sequence[int]) -> None:
-        """Faithfulness, as [words, positions, outputs]. The last output of a change is deletion."""
-        phonology, inputs = self.phonology, self.inputs
-        tables: dict[Place, Any] = defaultdict(int)
-        for n, constraint in phonology.faithfulness.items():
-            tables[constraint.place] += constraint.marks.astype(self._type) * weights[n]
-        change = phonology.needless.astype(self._type)[inputs.segments]
-        insert = np.zeros_like(change[:, :, :-1])
-        for place, table in tables.items():
-            chosen = place.segments(inputs)
-            change[chosen] += table[inputs.segments[chosen]]
-            if table[-1].any():
-                insert[place.sites(inputs)] += table[-1, :-1]
-        movable = inputs.present & ~inputs.frozen
-        self._fuse = None
-        if phonology.gen.coalesce:
-            self._fuse = change[:, :, :-1] + np.roll(change[:, :, :-1], -1, axis=1)
-            for n, constraint in phonology.faithfulness.items():
-                if constraint.fusing.any():
-                    self._fuse[constraint.fusion_marks(inputs)] += weights[n]
-            self._fuse[~phonology.fusions[inputs.segments, np.roll(inputs.segments, -1, 1)]] = (
-                self._never
-            )
-            self._fuse[~(movable & np.roll(movable, -1, axis=1))] = self._never
-        kept = inputs.present[:, :, None] & (inputs.segments[:, :, None] == range(self._size + 1))
-        change[~(phonology.moves[inputs.segments] & movable[:, :, None] | kept)] = self._never
-        insert[:, :, ~phonology.moves[-1, :-1]] = self._never
-        self._change, self._insert = change, insert
+    def _priced(self) -> Exact:
+        """[words, positions, moves]"""
+        phonology, inputs, never = self.arcs.phonology, self.inputs, self.semiring.never
+        parts = []
+        for operation, contexts in contexts_of(phonology, inputs).items():
+            costs = self.semiring.steps(operation, contexts)
+            np.copyto(costs, never, where=~allowed(phonology, operation, contexts))
+            parts.append(costs.reshape(*inputs.segments.shape, -1))
+        fixed = [inputs.present] + [
+            ~inputs.boundaries,
+            inputs.boundaries,
+        ] * phonology.sees_boundaries
+        barred = np.stack(fixed, axis=2).astype(np.int64)
+        return np.concatenate([*parts, np.array([0, never], parts[0].dtype)[barred]], axis=2)
+
+    def _hold(self, heard: Ints) -> None:
+        arcs, lengths = self.arcs, (heard != NOTHING).sum(axis=1)
+        self.words, done = np.nonzero(np.arange(heard.shape[1]) <= lengths[:, None])
+        self._firsts, due = np.flatnonzero(done == 0), heard[self.words, done, None]
+        early = (arcs.leads == arcs.phases - 1).any(axis=0) & (due != NOTHING)
+        barred = np.where(arcs.is_segment, arcs.symbol != due, early)
+        self._costs = self._costs[self.words]
+        np.copyto(self._costs, self.semiring.never, where=barred[:, None])
 
     def _backward(self) -> Exact:
-        """[positions + 2, inserted, states, words]"""
-        inputs, minimum = self.inputs, self.phonology.minimum
-        following = self.phonology.automaton.following
-        edge, boundary = inputs.inventory.edge, inputs.inventory.boundary
-        markedness = self._outcome_cost[minimum.outcomes][:, None]
+        """[positions and some to spare, phases, states, columns]"""
+        arcs, (_, _, never, plus) = self.arcs, self.semiring
+        tournament, positions = arcs.tournament, self._costs.shape[1]
+        shape = positions + arcs.advance.max(), arcs.phases, len(arcs.following), len(self.words)
+        to_go = np.zeros(shape, self._costs.dtype)
+        marked = self.semiring.outcomes[tournament.outcomes][:, None]
+        possible = np.logical_or.reduceat(
+            (self._costs < never).any(axis=0), arcs.starts[:-1], axis=1
+        )
 
-        def through(step: Exact, then: Exact) -> Exact:
-            costs = then.take(minimum.targets, axis=0)
-            costs += np.ascontiguousarray(step.T).take(minimum.segments, axis=0)
-            costs += markedness
-            return costs
+        def through(bundle: list[int], at: int, target: int) -> Iterator[Exact]:
+            """[states, columns]: the cost of going on by some arcs, in one or more parts."""
+            transitions = []
+            for n in (n for n in bundle if possible[at, n]):
+                move, then = arcs.starts[n], to_go[at + arcs.arcs[n].advance, target]
+                own = np.ascontiguousarray(self._costs[:, at, move : arcs.starts[n + 1]].T)
+                if not arcs.is_segment[move]:
+                    yield then[arcs.following[:, move]] + self._marked[:, move, None] + own
+                    continue
+                then = np.roll(then, -1, axis=1) if self._emits[move] else then
+                transitions.append(costs := then.take(tournament.targets, axis=0))
+                costs += own.take(tournament.segments, axis=0)
+                costs += marked
+                costs[-1] = never
+            if transitions:
+                yield tournament(reduce(plus, transitions), plus)
 
-        positions = inputs.segments.shape[1]
-        to_go = np.zeros((positions + 2, self._run + 1, len(following), len(inputs)), self._type)
-        for i in reversed(range(positions)):
-            arcs = through(self._change[:, i, :-1], to_go[i + 1, 0])
-            if self._fuse is not None:
-                np.minimum(arcs, through(self._fuse[:, i], to_go[i + 2, 0]), out=arcs)
-            moving_on = np.minimum(minimum(arcs), to_go[i + 1, 0] + self._change[:, i, -1])
-            moving_on[:, ~inputs.present[:, i]] = self._arc_cost[:, [edge]]
-            to_go[i, self._run] = moving_on
-            for inserted in reversed(range(self._run)):
-                inserting = minimum(through(self._insert[:, i], to_go[i, inserted + 1]))
-                np.minimum(moving_on, inserting, out=to_go[i, inserted])
-            if self.phonology.sees_boundaries:
-                crossed = to_go[i, 0][following[:, boundary]] + self._arc_cost[:, [boundary]]
-                to_go[i, 0] = np.where(inputs.boundaries[:, i], crossed, to_go[i, 0])
+        for at in reversed(range(positions)):
+            found: dict[tuple[int, int], list[Exact]] = {}
+            for phase in reversed(range(arcs.phases - 1)):
+                parts = []
+                for bundle, target in arcs.leaving[phase]:
+                    if (key := (bundle[0], target)) not in found:
+                        ways = list(through(bundle, at, target))
+                        found[key] = [reduce(plus, ways)] if ways else []
+                    parts += found[key]
+                to_go[at, phase] = reduce(plus, parts, np.array(never, to_go.dtype))
         return to_go
 
-    def _regrets(self, word: Ints, at: Ints, inserted: Ints, state: Ints) -> tuple[Exact, Ints]:
-        """For some points, [points, moves]: each move's cost above the best, and its next state."""
-        inputs, following, size = self.inputs, self.phonology.automaton.following, self._size
-        crossing = inputs.boundaries[word, at] & (inserted == 0)
-        state = np.where(crossing, following[state, inputs.inventory.boundary], state)
-        targets, marked = following[state, :size], self._arc_cost[state, :size]
-        words = len(inputs)
-        flat, layer = self._to_go.reshape(-1), len(following) * words
-        places = targets * words + word[:, None]
-
-        def after(position: Ints, run: Ints | int) -> Exact:
-            layers = (position * (self._run + 1) + run) * layer
-            return np.asarray(flat[layers[:, None] + places] + marked)
-
-        costs = np.full((len(word), 3 * size + 1), 3 * self._never, self._type)
-        costs[:, :size] = self._change[word, at, :-1] + after(at + 1, 0)
-        if self._fuse is not None:
-            costs[:, size : 2 * size] = self._fuse[word, at] + after(at + 2, 0)
-        if self._run:
-            inserting = self._insert[word, at] + after(at, np.minimum(inserted + 1, self._run))
-            costs[:, 2 * size : -1] = inserting
-            costs[inserted == self._run, 2 * size : -1] = 3 * self._never
-        deleting = self._change[word, at, -1] + self._to_go[at + 1, 0, state, word]
-        ending = self._arc_cost[state, inputs.inventory.edge]
-        costs[:, -1] = np.where(inputs.present[word, at], deleting, ending)
-        costs[costs >= self._never] = 3 * self._never
-        states = np.hstack([targets, targets, targets, state[:, None]])
-        return costs - costs.min(axis=1, keepdims=True), states
+    def starts(self) -> Points:
+        """Where each word's candidates begin, after the first word edge."""
+        phonology, zeros = self.arcs.phonology, np.zeros_like(self._firsts)
+        state = phonology.automaton.following[0, phonology.inventory.edge]
+        return Points(self._firsts, zeros, zeros, zeros + state)
 
     @property
-    def _start(self) -> int:
-        return int(self.phonology.automaton.following[0, self.inputs.inventory.edge])
+    def totals(self) -> Exact:
+        """[words]: the cost of all of each word's candidates, but for marks on the first edge."""
+        column, position, phase, state = self.starts()
+        return np.asarray(self._to_go[position, phase, state, column])
 
-    def costs(self, candidates: Candidates) -> Exact:
-        """[candidates]: their weighted violations."""
-        return margins(self.phonology.violations(candidates), self._weights)
+    def options(self, points: Points) -> Exact:
+        """[points, moves]: the cost of finishing by each move, or at least `never`."""
+        (column, position, phase, state), arcs = points, self.arcs
+        places = (position * self._to_go[0].size + column)[:, None] + self._offsets[phase]
+        places += arcs.following[state] * len(self.words)
+        costs = self._to_go.take(places) + self._costs[column, position] + self._marked[state]
+        costs[arcs.leads[phase] == NOTHING] = self.semiring.never
+        return np.asarray(costs)
 
-    def best(self) -> tuple[Ints, Bools]:
-        """The slots of one optimal candidate a word, and whether another path is as good."""
-        words = len(self.inputs)
-        slots = np.full((*self.inputs.segments.shape, self._run + 1), NOTHING)
-        tied = np.zeros(words, bool)
-        word, state = np.arange(words), np.full(words, self._start)
-        at, inserted = np.zeros(words, int), np.zeros(words, int)
-        while len(word):
-            regrets, states = self._regrets(word, at, inserted, state)
-            optimal = regrets == 0
-            move = optimal.argmax(axis=1)
-            tied[word] |= optimal.sum(axis=1) > 1
-            state = states[np.arange(len(word)), move]
-            at, inserted = self._write(slots, word, at, inserted, move)
-            going = at <= self.inputs.lengths[word]
-            word, at, inserted, state = word[going], at[going], inserted[going], state[going]
-        return slots, tied
+    def after(self, points: Points, moves: Ints) -> Points:
+        """Where a move leads from each point."""
+        (column, position, phase, state), arcs = points, self.arcs
+        return Points(
+            column + self._emits[moves],
+            position + arcs.advance[moves],
+            arcs.leads[phase, moves],
+            arcs.following[state, moves],
+        )
 
-    def _write(
-        self, slots: Ints, row: Ints, at: Ints, inserted: Ints, move: Ints
-    ) -> tuple[Ints, Ints]:
-        """Record one move in each of some rows of `slots`, and say where it leads."""
-        kind, segment = np.divmod(move, self._size)
-        fusing, inserting = kind == _FUSE, kind == _INSERT
-        slots[row[fusing], at[fusing], -1] = FUSED
-        output = np.where(kind == _DELETE, NOTHING, segment)
-        slots[row, at + fusing, np.where(inserting, inserted, -1)] = output
-        return at + _CONSUMED[kind], (inserted + 1) * inserting
+    def trace(self, choose: Callable[[Ints, Exact], Ints]) -> Candidates:
+        """A candidate for each word that has any. `choose` picks words' moves by their costs."""
+        words = going = np.flatnonzero(self.totals < self.semiring.never)
+        points, turns = Points(*(part[words] for part in self.starts())), []
+        while len(going):
+            turns.append(np.full(len(self.inputs), NOTHING))
+            turns[-1][going] = moves = choose(going, self.options(points))
+            points = self.after(points, moves)
+            if not (left := points.phase < self.arcs.phases - 1).all():
+                going, points = going[left], Points(*(part[left] for part in points))
+        paths = np.array(turns, np.int64).reshape(-1, len(self.inputs)).T[words]
+        return Candidates(self.inputs, words, self.arcs.steps(paths))
+
+    def best(self) -> tuple[Candidates, Bools]:
+        """One optimal candidate a word, and whether another path is as good."""
+        tied = np.zeros(len(self.inputs), bool)
+
+        def cheapest(words: Ints, costs: Exact) -> Ints:
+            optimal = costs == costs.min(axis=1, keepdims=True)
+            tied[words] |= optimal.sum(axis=1) > 1
+            return np.asarray(optimal.argmax(axis=1))
+
+        return self.trace(cheapest), tied
 
     def ranked(self, word: int, *, ties_only: bool = False) -> Iterator[Candidates]:
         """Each output for one input, best first, by its best correspondence."""
-        order = count()
+        arcs, order, seen = self.arcs, count(), set()
         # Among equals the longest path goes first, so that an output is reached without delay.
-        queue: list[Any] = [(0, 0, 0, (0, 0, self._start), (), ())]
-        seen = set()
+        queue: list[Any] = [(0, 0, 0, tuple(int(part[word]) for part in self.starts()), (), ())]
         while queue:
-            regret, depth, _, (at, inserted, state), output, path = heappop(queue)
-            done = at > self.inputs.lengths[word]
-            if (key := output if done else (at, inserted, state, output)) in seen:
+            regret, depth, _, point, output, path = heappop(queue)
+            done = point[2] == arcs.phases - 1
+            if (key := output if done else (point, output)) in seen:
                 continue
             seen.add(key)
             if done:
-                slots = np.full((1, self.inputs.segments.shape[1], self._run + 1), NOTHING)
-                self._write(slots, np.zeros(len(path), int), *np.array(path).T)
-                yield Candidates(self.inputs, np.array([word]), slots)
+                yield Candidates(self.inputs, np.array([word]), arcs.steps(np.array([path])))
                 continue
-            regrets, states = self._regrets(*np.array([[word], [at], [inserted], [state]]))
-            for move in np.flatnonzero(regrets[0] < (1 if ties_only else self._never)).tolist():
-                kind, segment = divmod(move, self._size)
-                run = inserted + 1 if kind == _INSERT else 0
-                point = (at + int(_CONSUMED[kind]), run, int(states[0, move]))
-                longer = output if kind == _DELETE else (*output, segment)
-                entry = (point, longer, (*path, (at, inserted, move)))
-                heappush(queue, (regret + int(regrets[0, move]), depth - 1, next(order), *entry))
+            (costs,) = self.options(here := Points(*np.array(point)[:, None]))
+            least = int(costs.min())
+            moves = np.flatnonzero(costs < (least + 1 if ties_only else self.semiring.never))
+            for move, *there in np.array([moves, *self.after(here, moves)]).T.tolist():
+                longer = (*output, arcs.symbol[move]) if arcs.is_segment[move] else output
+                entry = (tuple(there), longer, (*path, move))
+                heappush(queue, (regret + int(costs[move]) - least, depth - 1, next(order), *entry))

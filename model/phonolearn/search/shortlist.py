@@ -1,14 +1,18 @@
 """Driscoll's GEN (section 2.4), and the test-time GEN that table (6) implies."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import compress
 
-import numpy as np
-
-from phonolearn.candidates.forms import Candidate, Step, Underlying
+from phonolearn.candidates.forms import Candidate, Step, Underlying, edit
+from phonolearn.candidates.operations import DELETE
 from phonolearn.constraints.classes import dimension
 from phonolearn.grammar.phonology import Phonology
+from phonolearn.search.contenders import Contenders, Search
 from phonolearn.segments.inventory import Form, Inventory
+from phonolearn.segments.natural import voicing_twins
+from phonosolver.arrays import Ints, margins, unbounded
+from phonosolver.grammar import Grammar
 
 INSERTED, RHOTIC, NASALS = "a", "r", ("m", "n")
 """The segments that the paper's repairs are made of."""
@@ -36,7 +40,7 @@ def prediction_candidates(form: Underlying, phonology: Phonology) -> list[Candid
         own = place[index[form.segments[at]]]
         nasal = min(NASALS, key=lambda symbol: abs(place[index[symbol]] - own))
         candidates += [_changed(faithful, {at: output}) for output in (nasal, RHOTIC, "")]
-    with_vowel = [Candidate(form, (*c.steps, Step(0, INSERTED))) for c in candidates]
+    with_vowel = [Candidate(form, (*c.steps, edit("", INSERTED))) for c in candidates]
     return _distinct([*candidates, *with_vowel])
 
 
@@ -51,23 +55,15 @@ def _voicing_changes(faithful: Candidate, inventory: Inventory) -> list[Candidat
     return [_changed(faithful, c) for c in (*uniform, *({n: t} for n, t in swaps.items()))]
 
 
-@lru_cache(maxsize=8)
-def voicing_twins(inventory: Inventory) -> dict[str, str]:
-    """Each obstruent's counterpart of the other voicing, where the inventory has one."""
-    voice, obstruent = inventory.features["voice"], inventory.features["sonorant"] == -1
-    twins = (inventory.distances == 1) & (voice[:, None] != voice) & obstruent
-    return {inventory.symbols[a]: inventory.symbols[b] for a, b in np.argwhere(twins).tolist()}
-
-
 def _changed(faithful: Candidate, outputs: dict[int, str]) -> Candidate:
-    steps = (Step(1, outputs[n]) if n in outputs else s for n, s in enumerate(faithful.steps))
-    return Candidate(faithful.input, tuple(steps))
+    segments = faithful.input.segments
+    return Candidate.making(faithful.input, [(n, edit(segments[n], s)) for n, s in outputs.items()])
 
 
 def _without_last(candidate: Candidate) -> Candidate:
     steps = list(candidate.steps)
     last = max(n for n, step in enumerate(steps) if step.output)
-    steps[last : last + 1] = [Step(1, "")] * steps[last].consumed
+    steps[last : last + 1] = [Step(DELETE, ())] * steps[last].operation.consumes
     return Candidate(candidate.input, tuple(steps))
 
 
@@ -76,3 +72,48 @@ def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
     for candidate in candidates:
         first.setdefault(candidate.output, candidate)
     return list(first.values())
+
+
+def optima(
+    phonology: Phonology, grammar: Grammar, forms: Sequence[Underlying]
+) -> list[list[Candidate]]:
+    """Each input's best outputs."""
+    ranked = [_ranked(phonology, grammar, form) for form in forms]
+    return [[c for cost, c in found if cost == found[0][0]] for found in ranked]
+
+
+def rivals(phonology: Phonology, grammar: Grammar, form: Underlying, n: int) -> list[Candidate]:
+    """An input's `n` best outputs."""
+    return [candidate for _, candidate in _ranked(phonology, grammar, form)[:n]]
+
+
+def best_marks(phonology: Phonology, form: Underlying, grammar: Grammar) -> Ints:
+    """The violations of an input's best candidate."""
+    return phonology.violations(rivals(phonology, grammar, form, 1)).ravel()
+
+
+def contender_searches(
+    phonology: Phonology,
+    grammar: Grammar,
+    forms: Sequence[Underlying],
+    may_prefer: Callable[[Ints], bool],
+) -> list[Search]:
+    """For each input, a search that gives its candidates which no other bounds."""
+
+    def search(form: Underlying, reach: int) -> Contenders:
+        candidates = [candidate for _, candidate in _ranked(phonology, grammar, form)]
+        marks = phonology.violations(candidates)
+        kept = marks[sorted(unbounded(marks))]
+        return Contenders(
+            kept, lambda n: list(compress(candidates, (marks == kept[n]).all(axis=1)))
+        )
+
+    return [partial(search, form) for form in forms]
+
+
+def _ranked(
+    phonology: Phonology, grammar: Grammar, form: Underlying
+) -> list[tuple[int, Candidate]]:
+    marks = phonology.violations(candidates := prediction_candidates(form, phonology))
+    weights = next(grammar.evaluations(phonology.names, marks.max(axis=0).tolist())).weights
+    return sorted(zip(margins(marks, weights).tolist(), candidates), key=lambda pair: pair[0])

@@ -1,4 +1,7 @@
-"""Phonetically weighted alignment of two forms. Costs are roughly in bits."""
+"""Alignment of two forms with no GEN in view, by Wagner & Fischer's (1974) edit distance.
+
+A substitution costs more the more features it alters, as in Kondrak (2000). Costs are roughly bits.
+"""
 
 from collections.abc import Callable
 from functools import cache

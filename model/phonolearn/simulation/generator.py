@@ -4,17 +4,29 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from phonolearn import limits
-from phonolearn.analysis import Word
-from phonolearn.search.shortlist import voicing_twins
+from phonolearn.arguments import checked
 from phonolearn.segments.inventory import Form, Inventory
+from phonolearn.segments.natural import voicing_twins
+from phonosolver.display import Displayed
 from phonosolver.errors import PhonoError
 
 CONSONANTS = "p t k b d g f s v z m n r"
 VOWELS = "a e i o u"
 _OPEN_SYLLABLES = 0.65
 _DECOY_PAIRS = 2
+
+
+class GoldWord(NamedTuple):
+    """A word with its true cut and underlying forms, as a saved analysis spells them."""
+
+    surface: str
+    morphs: tuple[str, ...]
+    underlying: tuple[str, ...]
+    root: int
+    exception: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,7 +61,7 @@ class Rules:
 
 
 @dataclass(frozen=True, repr=False)
-class Language:
+class Language(Displayed):
     """A generated language. `pairs` holds the stem and the affix of each word.
 
     Stems and affixes are kept as for a suffixing language. With `prefixes`, all that is spelled
@@ -67,7 +79,7 @@ class Language:
         return f"<Language: {len(self.stems)} stems, {len(self.affixes)} affixes>"
 
     @cached_property
-    def gold(self) -> tuple[Word, ...]:
+    def gold(self) -> tuple[GoldWord, ...]:
         """Each word's true cut and underlying forms."""
         return tuple(self.word(*pair) for pair in self.pairs)
 
@@ -78,26 +90,28 @@ class Language:
 
     def gold_json(self) -> dict[str, object]:
         """The true analysis, with its words as a saved analysis has them."""
-        keys = ("surface", "morphs", "underlying", "root", "exception")
         return {
             "stems": list(map(self.spell, self.stems)),
             "affixes": list(map(self.spell, self.affixes)),
             "decoys": [list(map(self.spell, pair)) for pair in self.decoys],
-            "words": [{key: getattr(word, key) for key in keys} for word in self.gold],
+            "words": [word._asdict() for word in self.gold],
         }
 
-    def word(self, stem: Form, affix: Form) -> Word:
+    def word(self, stem: Form, affix: Form) -> GoldWord:
         """Any stem with any affix."""
         surface, order = self.rules.apply(stem + affix), -1 if self.prefixes else 1
         morphs = self.spell(surface[: len(stem)]), self.spell(surface[len(stem) :])
         underlying = self.spell(stem), self.spell(affix)
-        return Word(self.spell(surface), morphs[::order], underlying[::order], int(self.prefixes))
+        return GoldWord(
+            self.spell(surface), morphs[::order], underlying[::order], int(self.prefixes)
+        )
 
     def spell(self, form: Form) -> str:
         """A form as it is written in this language."""
         return "".join(reversed(form) if self.prefixes else form)
 
 
+@checked
 def generate(
     seed: int = 0,
     *,

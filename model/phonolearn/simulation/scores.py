@@ -4,10 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from phonolearn.analysis import Analysis
-from phonolearn.candidates.forms import split_morphemes
 from phonolearn.inference.prediction import Prediction, predict
-from phonolearn.search.shortlist import voicing_twins
 from phonolearn.segments.inventory import Form
+from phonolearn.segments.natural import voicing_twins
 from phonolearn.simulation.generator import Language
 
 TEST_FORMS = [(stem, suffix) for suffix in "zd" for stem in ("apa", "apak", "apag")]
@@ -98,14 +97,14 @@ def _unseen(language: Language, analysis: Analysis) -> Share:
     """
     given: dict[tuple[int, Form], list[str]] = defaultdict(list)
     for pair, word in zip(language.pairs, analysis.words):
-        inputs = ["-".join(word.underlying), *word.homophones]
         given[0, pair[0]].append(word.underlying[word.root])
-        for parts, _ in map(split_morphemes, inputs):
-            given[1, pair[1]].append("".join(parts[:-1] if language.prefixes else parts[1:]))
+        for morphemes, root, _ in (parse.derivation.input for parse in word.parses):
+            affixes = (*morphemes[:root], *morphemes[root + 1 :])
+            given[1, pair[1]].append("".join(sum(affixes, ())))
     own = {key: max(sorted(set(forms)), key=forms.count) for key, forms in given.items()}
-    stems, affixes = ([form for side, form in own if side == n] for n in (0, 1))
+    stems, others = ([form for side, form in own if side == n] for n in (0, 1))
     seen = set(language.pairs)
-    pairs = [(stem, affix) for stem in stems for affix in affixes if (stem, affix) not in seen]
+    pairs = [(stem, affix) for stem in stems for affix in others if (stem, affix) not in seen]
     if analysis.grammar is None:
         return 0, len(pairs)
     shape = "{1}-<{0}>" if language.prefixes else "<{0}>-{1}"

@@ -9,21 +9,29 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from phonolearn.display import Displayed
-from phonolearn.learners.solved import Solved
+from phonolearn.solved import Solved
+from phonolearn.text import some_of
 from phonosolver.arrays import Floats, margins
-from phonosolver.backend import Backend, Point, Solution, Status, checked_solve, get_backend
+from phonosolver.backend import (
+    Backend,
+    Point,
+    Solution,
+    Status,
+    backend_name,
+    checked_solve,
+    get_backend,
+)
 from phonosolver.conflict import Conflict
+from phonosolver.display import Displayed
 from phonosolver.errors import PhonoError, unknown
 from phonosolver.grammar import Ranking, Weights
+from phonosolver.orderings import ordering_rows
+from phonosolver.space import Listed
 from phonosolver.tableaux import Tableaux
 
 if TYPE_CHECKING:
     from phonosolver.ranking.basis import Argument
     from phonosolver.ranking.graph import RankingGraph
-
-ALGORITHMS = ("rcd", "bcd", "lfcd")
-_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,17 +134,19 @@ class Stochastic(Displayed):
     def notes(self) -> tuple[str, ...]:
         """All that was left out, and any doubt about the optimum."""
         doubt = "The optimiser stopped short of the optimum; a smaller sigma may help."
-        return (*_left_out(self.tableaux), *[doubt] * (not self.converged))
+        return (*_left_out(self.tableaux), *([] if self.converged else [doubt]))
 
 
-def weigh(tableaux: Tableaux, backend: Backend, *, whole: bool, seed: int) -> Weighed:
-    """Weights of least sum, or least in whole numbers, where the backend can find those."""
+def fit_tableaux(
+    tableaux: Tableaux, backend: Backend, *, whole: bool = False, seed: int = 0
+) -> Weighed | Ranked:
+    """A ranking, or weights of least sum or least in whole numbers, as the backend finds them."""
     _require_winners(tableaux)
     point = Point.WHOLE if whole else Point.MINIMAL
     solve = partial(checked_solve, backend, orderings=tableaux.orderings, point=point, seed=seed)
     solution = solve(tableaux.support)
-    if isinstance(solution.grammar, Ranking):
-        raise PhonoError("that backend ranks constraints; use rank, or a backend that weighs")
+    if isinstance(solution.grammar, Ranking) or getattr(backend, "ranks", False):
+        return Ranked(tableaux, solution, backend_name(backend))
     if solution.grammar and (floor := ceil(tableaux.floor)) > 1:
         # In units of the floor, a margin of 1 is a margin of 1/floor.
         support = replace(tableaux.support, differences=tableaux.support.differences * floor)
@@ -144,18 +154,6 @@ def weigh(tableaux: Tableaux, backend: Backend, *, whole: bool, seed: int) -> We
             scale = floor / min(*units.values(), Fraction(1))
             solution = Solution(Weights({name: weight * scale for name, weight in units.items()}))
     return Weighed(tableaux, solution)
-
-
-def rank(tableaux: Tableaux, algorithm: str) -> Ranked:
-    """A ranking by Recursive, Biased or Low Faithfulness Constraint Demotion."""
-    from phonosolver.ranking.biases import low_faithfulness
-    from phonosolver.ranking.demotion import Demotion
-
-    if algorithm not in ALGORITHMS:
-        raise unknown("algorithm", algorithm, ALGORITHMS)
-    _require_winners(tableaux)
-    backend = Demotion(low_faithfulness(tableaux.violations) if algorithm == "lfcd" else algorithm)
-    return Ranked(tableaux, backend.solve(tableaux.support, tableaux.orderings), algorithm)
 
 
 def fit_maxent(
@@ -175,13 +173,13 @@ def fit_maxent(
             raise unknown("constraint", strays[0], names)
         return [given.get(name, default) for name in names]
 
-    found = maxent(tableaux, each(mu, 0), each(sigma, FLAT_SIGMA), softness)
+    orderings = ordering_rows(tableaux.constraints, tableaux.orderings)
+    found = maxent(tableaux.observations, orderings, each(mu, 0), each(sigma, FLAT_SIGMA), softness)
+    predicted, _ = Listed(tableaux.violations, tableaux.owners).shares(found.weights)
     totals = np.bincount(tableaux.owners, tableaux.frequencies)[tableaux.owners]
     observed = tableaux.frequencies / np.where(totals > 0, totals, 1)
     weights = dict(zip(tableaux.constraints, found.weights.tolist()))
-    return Stochastic(
-        tableaux, weights, observed, found.predicted, found.log_likelihood, found.converged
-    )
+    return Stochastic(tableaux, weights, observed, predicted, found.log_likelihood, found.converged)
 
 
 def _require_winners(tableaux: Tableaux) -> None:
@@ -217,9 +215,3 @@ def _doubts(tableaux: Tableaux) -> Iterator[str]:
             f"Losers with their winner's violations ({len(alike):,}): {some_of(alike)}. No grammar "
             "can tell them apart: add a constraint, or let weigh --maxent share the frequency."
         )
-
-
-def some_of(names: list[str], most: int = _NAMED) -> str:
-    """The first few names, and how many more there are."""
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more

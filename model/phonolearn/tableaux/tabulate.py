@@ -5,6 +5,7 @@ from numbers import Integral
 
 import numpy as np
 
+from phonolearn.arguments import checked
 from phonosolver.errors import PhonoError, unknown
 from phonosolver.support import Support
 from phonosolver.tableaux import Tableaux
@@ -12,6 +13,7 @@ from phonosolver.tableaux import Tableaux
 Function = Callable[[str, str], int]
 
 
+@checked
 def tabulate(
     constraints: Mapping[str, Function],
     candidates: Mapping[str, Sequence[str] | Mapping[str, float]],

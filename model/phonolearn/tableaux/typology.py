@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from phonolearn.display import Displayed
 from phonosolver.arrays import Bools, Ints, row_bytes
+from phonosolver.display import Displayed
 from phonosolver.errors import unknown
 from phonosolver.progress import announce
 from phonosolver.tableaux import Tableaux

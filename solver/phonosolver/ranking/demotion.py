@@ -1,4 +1,4 @@
-"""Constraint demotion: one loop on the ranking graph, with its bias as an argument."""
+"""Constraint demotion: one loop on the ranking graph, for RCD, BCD and LFCD."""
 
 from collections.abc import Sequence
 
@@ -6,15 +6,25 @@ from phonosolver.backend import Point, Solution
 from phonosolver.errors import unknown
 from phonosolver.grammar import Ranking
 from phonosolver.orderings import Ordering
-from phonosolver.ranking.biases import Bias, Choice, faithfulness_delay, unbiased
 from phonosolver.ranking.graph import RankingGraph
+from phonosolver.ranking.placement import (
+    Choice,
+    Placement,
+    faithfulness_delay,
+    low_faithfulness,
+    unbiased,
+)
 from phonosolver.support import Support
 
-BIASES: dict[str, Bias] = {"rcd": unbiased, "bcd": faithfulness_delay}
+ALGORITHMS: dict[str, Placement] = {
+    "rcd": unbiased,
+    "bcd": faithfulness_delay,
+    "lfcd": low_faithfulness,
+}
 
 
-def demote(graph: RankingGraph, bias: Bias = unbiased) -> Solution:
-    """Fill strata from the top with the free constraints that `bias` picks.
+def demote(graph: RankingGraph, algorithm: Placement = unbiased) -> Solution:
+    """Fill strata from the top with the free constraints that `algorithm` picks.
 
     >>> support = Support.of(["Max", "Dep", "*Coda"], [[-1, 0, 1]], faithfulness=["Max", "Dep"])
     >>> print(demote(RankingGraph(support)).grammar)
@@ -28,7 +38,7 @@ def demote(graph: RankingGraph, bias: Bias = unbiased) -> Solution:
     choice = Choice(graph.support, graph.unranked(), graph.orderings, graph.support.differences)
     strata = []
     while choice.unranked.names:
-        stratum = bias(choice)
+        stratum = algorithm(choice)
         choice.unranked = choice.unranked.after(stratum)
         marks = choice.remaining[:, [names.index(name) for name in stratum]]
         choice.remaining = choice.remaining[~(marks > 0).any(axis=1)]
@@ -37,13 +47,15 @@ def demote(graph: RankingGraph, bias: Bias = unbiased) -> Solution:
 
 
 class Demotion:
-    """Demotion as a backend. `bias` is "rcd", "bcd" or a function like those in `biases`."""
+    """Demotion as a backend. `algorithm` is a name, or a function as in `placement`."""
 
-    def __init__(self, bias: str | Bias = "bcd") -> None:
-        if isinstance(bias, str) and bias not in BIASES:
-            raise unknown("bias", bias, BIASES)
-        self.name = bias if isinstance(bias, str) else "demotion"
-        self.bias = BIASES[bias] if isinstance(bias, str) else bias
+    ranks = True
+
+    def __init__(self, algorithm: str | Placement = "bcd") -> None:
+        if isinstance(algorithm, str) and algorithm not in ALGORITHMS:
+            raise unknown("algorithm", algorithm, ALGORITHMS)
+        self.name = algorithm if isinstance(algorithm, str) else "demotion"
+        self.algorithm = ALGORITHMS[algorithm] if isinstance(algorithm, str) else algorithm
 
     def solve(
         self,
@@ -53,5 +65,5 @@ class Demotion:
         point: Point = Point.MINIMAL,
         seed: int = 0,
     ) -> Solution:
-        """The strata, or an irreducible conflict. The bias takes the place of `point`."""
-        return demote(RankingGraph(support, orderings), self.bias)
+        """The strata, or an irreducible conflict. The algorithm takes the place of `point`."""
+        return demote(RankingGraph(support, orderings), self.algorithm)

@@ -41,7 +41,13 @@ class LinearProgram:
     The fixed orderings require Max > *Coda.
     """
 
-    name = "lp"
+    point: Point | None = None
+    """The kind of point that it gives whatever is asked for, if any."""
+
+    @property
+    def name(self) -> str:
+        """Its name among the backends."""
+        return {None: "lp", Point.MINIMAL: "least"}.get(self.point, str(self.point))
 
     @one_thread()
     def solve(
@@ -53,7 +59,7 @@ class LinearProgram:
         seed: int = 0,
     ) -> Solution:
         """Solve for the kind of point that is asked for."""
-        names = support.constraints
+        names, point = support.constraints, self.point or point
         rows = support.differences
         if orderings:
             rows = np.vstack([rows, ordering_rows(names, orderings)])

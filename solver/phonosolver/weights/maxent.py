@@ -7,10 +7,9 @@ from numpy.typing import ArrayLike
 from scipy.linalg import null_space
 from scipy.optimize import minimize, nnls
 
-from phonosolver.arrays import Floats
+from phonosolver.arrays import Floats, Ints
 from phonosolver.errors import PhonoError
-from phonosolver.orderings import ordering_rows
-from phonosolver.tableaux import Tableaux
+from phonosolver.space import Observations
 from phonosolver.threads import one_thread
 
 FLAT_SIGMA = 1000.0
@@ -20,69 +19,63 @@ _MOST_STEPS, _LONGEST_STEP, _OVERSHOOT = 300, 10, 0.1
 
 
 class MaxEnt(NamedTuple):
-    """Weights, [constraints]; each candidate's predicted share; and the data's log-likelihood."""
+    """Weights, [constraints], and the data's log-likelihood."""
 
     weights: Floats
-    predicted: Floats
     log_likelihood: float
     converged: bool
 
 
 @one_thread()
 def maxent(
-    tableaux: Tableaux,
+    data: Observations,
+    orderings: Ints,
     mu: ArrayLike = 0.0,
     sigma: ArrayLike = FLAT_SIGMA,
     softness: float | None = None,
 ) -> MaxEnt:
     """The likeliest weights that are not negative, under a Gaussian prior on each.
 
-    The orderings are hard inequalities, higher >= lower, unless `softness` is given. Then each is
-    a prior that data can overcome: it costs (shortfall / softness)² / 2, where the shortfall is
-    how far higher falls short of lower + 1.
+    The rows of `orderings` are hard inequalities, higher >= lower, unless `softness` is given. Then
+    each is a prior that data can overcome: it costs (shortfall / softness)² / 2, where the
+    shortfall is how far higher falls short of lower + 1.
 
     L-BFGS comes close, and Newton's method finishes. Data often leave the likelihood almost flat in
     some direction, where a method that looks only at slopes stops far from the optimum.
     """
-    marks, counts = tableaux.violations.astype(float), tableaux.frequencies
-    starts, owners = tableaux.starts[:-1], tableaux.owners
-    means, spreads = (np.full(marks.shape[1], value, float) for value in (mu, sigma))
+    free, heard, inputs, counts = data
+    means, spreads = (np.full(orderings.shape[1], value, float) for value in (mu, sigma))
     if not (
         np.isfinite(means).all() and (spreads > 0).all() and (softness is None or softness > 0)
     ):
         raise PhonoError("mu must be a number, and sigma and softness must be above 0")
     if not counts.any():
         raise PhonoError("no candidate has a frequency, so there is nothing to fit")
-    totals = np.add.reduceat(counts, starts)[owners]
-    orderings = ordering_rows(tableaux.constraints, tableaux.orderings).astype(float)
+    totals = np.bincount(inputs, counts, len(free.best(means))).astype(float)
     hard, soft, firmness = np.eye(len(means)), orderings, 0 if softness is None else softness**-2
     if softness is None:
         hard = np.vstack([hard, orderings])
-    # Marks are counted from each input's likeliest candidate, so that large sums do not cancel.
-    marks -= marks[np.maximum(tableaux.winners, starts)][owners]
 
-    def log_shares(weights: Floats) -> Floats:
-        harmony = -(marks @ weights)
-        harmony -= np.maximum.reduceat(harmony, starts)[owners]
-        return np.asarray(harmony - np.log(np.add.reduceat(np.exp(harmony), starts))[owners])
+    def likelihood(weights: Floats) -> tuple[float, Floats]:
+        possible, attested = free.sums(weights), heard.sums(weights)
+        logs = attested.log_partition - possible.log_partition[inputs]
+        return float(counts @ logs), totals @ possible.expected - counts @ attested.expected
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        logs, off = log_shares(weights), (weights - means) / spreads
+        (log, slope), off = likelihood(weights), (weights - means) / spreads
         short = np.maximum(1 - soft @ weights, 0)
-        value = (off @ off + firmness * short @ short) / 2 - counts @ logs
-        gradient = off / spreads + (counts - totals * np.exp(logs)) @ marks
-        return value, gradient - firmness * short @ soft
+        value = (off @ off + firmness * short @ short) / 2 - log
+        return value, off / spreads - slope - firmness * short @ soft
 
     weights, converged = np.zeros(len(means)), False
     if len(hard) == len(weights):
         bounds = [(0, None)] * len(weights)
         weights = minimize(loss, weights, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-13).x
     for _ in range(_MOST_STEPS):
-        gradient, shares = loss(weights)[1], np.exp(log_shares(weights))
-        centred = marks - np.add.reduceat(marks * shares[:, None], starts)[owners]
-        centred *= np.sqrt(totals * shares)[:, None]
-        short = soft[soft @ weights < 1]
-        curvature = centred.T @ centred + np.diag(spreads**-2) + short.T @ short * firmness
+        gradient, short = loss(weights)[1], soft[soft @ weights < 1]
+        curvature = (
+            free.covariance(weights, totals) + np.diag(spreads**-2) + short.T @ short * firmness
+        )
         step = _newton_step(gradient, curvature, hard, hard @ weights)
         if converged := bool(np.abs(step).max() < _PRECISION):
             break
@@ -93,8 +86,7 @@ def maxent(
         while loss(weights + step)[1] @ step > slack and np.abs(step).max() > _PRECISION / 100:
             step, slack = step / 2, slack / 2
         weights = np.maximum(weights + step, 0)
-    logs = log_shares(weights)
-    return MaxEnt(weights, np.exp(logs), float(counts @ logs), converged)
+    return MaxEnt(weights, likelihood(weights)[0], converged)
 
 
 def _newton_step(gradient: Floats, curvature: Floats, rows: Floats, room: Floats) -> Floats:

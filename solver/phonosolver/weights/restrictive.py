@@ -15,9 +15,9 @@ import numpy as np
 from phonosolver.arrays import Bools, Ints, margins
 from phonosolver.grammar import Ranking
 from phonosolver.orderings import Ordering
-from phonosolver.ranking.biases import faithfulness_delay
 from phonosolver.ranking.demotion import demote
 from phonosolver.ranking.graph import RankingGraph
+from phonosolver.ranking.placement import faithfulness_delay
 from phonosolver.support import Support
 from phonosolver.weights.inequalities import Infeasible, least_weights, rounded
 

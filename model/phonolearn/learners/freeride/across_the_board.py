@@ -91,5 +91,5 @@ class AcrossTheBoard:
         ranking = bmcd(surgery.fitter_of([]), support).ranking
         assert ranking is not None
         losers = surgery.fitter(self.riders(decisions)).losers(ranking, first_only=True)
-        changed = (source for n in range(len(losers)) for _, source, _ in losers[n].changes())
+        changed = (source for loser in losers for _, source, _ in loser.changes())
         return next((s for s in changed if s in self._options and s not in decisions), None)

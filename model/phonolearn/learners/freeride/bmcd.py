@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from phonolearn.learners.fit import Fitter, Unreachable
 from phonolearn.learners.freeride.surgery import Riders
+from phonolearn.search.fitter import Fitter, Unreachable
 from phonosolver.grammar import Grammar, Ranking
 from phonosolver.hidden import Error
 from phonosolver.loop import error_driven

@@ -1,19 +1,20 @@
 """Rank, try free rides of both kinds, and say what changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from phonolearn.analysis import Analysis, Rejection, Rides, Shift, affixes_of
-from phonolearn.candidates.forms import Underlying
+from phonolearn.analysis import Analysis, Rejection, Rides, Settings, Shift
+from phonolearn.candidates.forms import Datum, Underlying
 from phonolearn.grammar.maps import Map
-from phonolearn.grammar.problem import Datum
-from phonolearn.learners.fit import Fitter, analysis_of
+from phonolearn.learners.fit import analysis_of, restrictive
 from phonolearn.learners.freeride.across_the_board import AcrossTheBoard
 from phonolearn.learners.freeride.bmcd import Best, Outcome, bmcd
 from phonolearn.learners.freeride.contextual import contextual_rides
 from phonolearn.learners.freeride.surgery import Riders, Surgery
+from phonolearn.morphology.lexicon import Lexicon
 from phonolearn.search import exact
-from phonosolver.backend import Solution
+from phonolearn.search.fitter import Fitter
+from phonosolver.backend import Backend, Solution, backend_name
 from phonosolver.grammar import Ranking, Weights
 from phonosolver.loop import Learned
 from phonosolver.progress import announce
@@ -23,15 +24,18 @@ _MOST_EXCLUDED = 12
 
 
 def take_free_rides(
-    fitter: Fitter, settings: Mapping[str, str | int], *, contextual: bool = True
+    fitter: Fitter, backend: Backend, *, contextual: bool, root_last: bool
 ) -> Analysis:
-    """The analysis of a fitter's data with the most restrictive ranking that rides allow."""
-    settings = {**settings, "learner": "freeride", "backend": "bcd"}
+    """The analysis of a fitter's data with the most restrictive ranking that rides allow.
+
+    Rides are judged by Biased Constraint Demotion. Any other `backend` fits the lexicon they give.
+    """
+    settings = Settings(learner="freeride", backend=backend_name(backend))
     first = fitter.fit(Demotion("bcd"))
     before = first.solution.grammar
     if not isinstance(before, Ranking):
-        return analysis_of(fitter, first, settings)
-    surgery = Surgery(fitter.phonology, fitter.parses(before))
+        return analysis_of(fitter, first, settings, root_last)
+    surgery = Surgery(fitter.phonology, fitter.derivations(before))
     start = Best({}, Outcome(before, first.support, before.r_measure(first.support.faithfulness)))
     across = AcrossTheBoard(surgery, start)
     whole = best = across.search()
@@ -57,28 +61,32 @@ def take_free_rides(
         _excluded(surgery, after.data, before, ranking),
         bmcd(surgery.fitter_of(surface), fitter.phonology.no_support).ranking,
     )
-    analysis = analysis_of(after, Learned(Solution(ranking), best.outcome.support, ()), settings)
+    learned = Learned(Solution(ranking), best.outcome.support, ())
+    if backend_name(backend) != "bcd":
+        learned = restrictive(after, backend, seed=0)
+    analysis = analysis_of(after, learned, settings, root_last)
     return replace(analysis, rides=rides, rejected=_rejected(across, start, best))
 
 
-def ride_on(analysis: Analysis, *, contextual: bool = True) -> Analysis:
+def ride_on(analysis: Analysis, backend: Backend, *, contextual: bool) -> Analysis:
     """Rank an analysis's own constraints over its own lexicon, and take the rides that help."""
-    fitter = Fitter(analysis.phonology, analysis.data)
-    ranked = take_free_rides(fitter, analysis.settings, contextual=contextual)
-    new, inventory = dict(zip(analysis.data, ranked.words)), analysis.phonology.inventory
+    old = analysis.lexicon
+    fitter = Fitter(analysis.phonology, list(old.derivations))
+    ranked = take_free_rides(fitter, backend, contextual=contextual, root_last=old.root_last)
+    new = {datum: word.parses[0] for datum, word in zip(fitter.data, ranked.words)}
     words = [
-        replace(word, underlying=found.underlying, homophones=())
-        if (found := new.get(Datum(analysis.input_of(word), inventory.read(word.surface))))
-        and len(found.underlying) == len(word.underlying)
-        else word
-        for word in analysis.words
+        replace(word, parses=tuple(new.get(p.derivation.datum, p) for p in word.parses))
+        for word in old.words
     ]
+    cells = [affix.cell for affix in old.affixes if affix.cell]
     notes = ranked.notes
     if ranked.solution.conflict and isinstance(analysis.grammar, Weights):
         gang = ranked.solution.conflict.ganging(analysis.grammar)
         notes = (*notes, *(f"Only weights fit, by a gang effect. {line}" for line in gang))
-    affixes = affixes_of(words)
-    return replace(ranked, words=tuple(words), affixes=affixes, notes=notes)
+    lexicon = Lexicon.of(words, cells=cells, root_last=old.root_last)
+    return replace(
+        ranked, lexicon=lexicon, settings=analysis.settings | ranked.settings, notes=notes
+    )
 
 
 def _taken(surgery: Surgery, riders: Riders) -> list[Map]:

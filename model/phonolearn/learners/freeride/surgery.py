@@ -3,11 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from phonolearn.candidates.forms import Candidate, Underlying
+from phonolearn.candidates.forms import Candidate, Datum, Underlying
 from phonolearn.grammar.maps import unfaithful_maps
 from phonolearn.grammar.phonology import Phonology
-from phonolearn.grammar.problem import Datum
-from phonolearn.learners.fit import Fitter
+from phonolearn.search.fitter import Fitter
 from phonolearn.segments.inventory import Form
 
 
@@ -31,7 +30,7 @@ class Surgery:
 
     def __init__(self, phonology: Phonology, parses: Sequence[Candidate]) -> None:
         self.phonology = phonology
-        self.data = [Datum(parse.input, parse.output) for parse in parses]
+        self.data = [parse.datum for parse in parses]
         self.maps = unfaithful_maps(phonology, parses)
         self._known = dict(zip(self.data, parses))
         self.sites = [self._sites(parse.input) for parse in parses]

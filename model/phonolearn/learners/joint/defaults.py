@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from phonolearn.candidates.batches import NOTHING, Candidates
+from phonolearn.candidates.operations import OPERATIONS
 from phonolearn.constraints.constraint import Constraint
 from phonolearn.constraints.markedness import Markedness
-from phonolearn.grammar.gen import ANY, Gen
+from phonolearn.grammar.gen import ANY, BASIC, Gen
 from phonolearn.grammar.phonology import Phonology
 from phonolearn.segments.inventory import differ
 from phonolearn.segments.natural import contrastive_features, natural_classes
@@ -40,7 +41,7 @@ def default_phonology(winners: Candidates, pmap: bool) -> Phonology:
     a constraint that protects the root.
     """
     inventory = winners.inputs.inventory
-    _, _, source, result = winners.edits
+    word, position, source, result = winners.edits
     vowel = inventory.vowels
     inserted = np.isin(np.arange(len(inventory)), result[source == NOTHING])
     names = [
@@ -54,8 +55,8 @@ def default_phonology(winners: Candidates, pmap: bool) -> Phonology:
         names.append(f"Dep(!{{V {' '.join(consonants)}}})")
     else:
         names.append("Dep(C)")
-    if fuses := bool((winners.slots[:, :, -1] < NOTHING).any()):
-        names.append("Uniformity")
+    used = [OPERATIONS[n] for n in np.unique(winners.unfaithful.operation)]
+    names += [operation.constraint for operation in used if operation.constraint]
 
     def violations(definition: str) -> int:
         return int(Constraint(definition).compile(inventory).count(winners).sum())
@@ -67,8 +68,8 @@ def default_phonology(winners: Candidates, pmap: bool) -> Phonology:
         if violations(inside) <= violations(general) / 5:
             names.append(inside)
     orderings = [Ordering(h, low) for h in _LOUDER for low in _VOICING if {h, low} <= set(names)]
-    run = int((winners.slots[:, :, :-1] >= 0).sum(axis=2).max(initial=1))
-    gen = Gen(coalesce=ANY if fuses else "", insertions=run)
+    sites = Counter(zip(word[source == NOTHING].tolist(), position[source == NOTHING].tolist()))
+    gen = Gen(BASIC | {op.name: ANY for op in used}, insertions=max(sites.values(), default=1))
     return Phonology(
         inventory, tuple(map(Constraint, names)), gen, tuple(orderings) if pmap else ()
     )

@@ -14,10 +14,11 @@ import numpy as np
 
 from phonolearn.candidates.batches import Candidates
 from phonolearn.constraints.constraint import Compiled, Constraint
-from phonolearn.constraints.faithfulness import Faithfulness
+from phonolearn.constraints.faithfulness import Faithfulness, Place
 from phonolearn.grammar.phonology import Phonology
-from phonolearn.learners.joint.pricing import BITS_A_FEATURE, Pricer
+from phonolearn.learners.joint.pricing import Pricer
 from phonolearn.search.neighbours import neighbours
+from phonolearn.segments.natural import BITS_A_FEATURE
 from phonosolver.arrays import Bools, Floats, Ints, distinct_rows
 from phonosolver.grammar import Weights
 from phonosolver.orderings import ordering_rows
@@ -78,7 +79,7 @@ class Discovery:
         self._changes = int(violated[list(base.faithfulness)].sum())
         moves = base.moves.copy()
         for n in self._idle:
-            if (c := base.faithfulness.get(n)) and c.place == type(c.place)():
+            if (c := base.faithfulness.get(n)) and c.place == Place():
                 moves &= c.marks == 0
         self._losers = winners.take(np.arange(0))
         self._owner = np.arange(0)
@@ -89,10 +90,8 @@ class Discovery:
         self._disfavour = _BITS_A_VIOLATION * mass / mass.sum()
         self._loaded = np.zeros(0, bool)
         self._usable = np.zeros(0, bool)
-        near, owner = neighbours(winners, moves)
         # Where nearly anything can change, a sample will do: exact search finds the rest.
-        kept = np.arange(0, len(near), len(near) // _MOST_NEIGHBOURS + 1)
-        self.add_losers(near.take(kept), owner[kept])
+        self.add_losers(*neighbours(winners, moves, _MOST_NEIGHBOURS))
         active = [c for n, c in enumerate(base.constraints) if n not in self._idle]
         self._free = len(active)
         self._add_columns(dict.fromkeys(active, _BITS_A_UNIT))

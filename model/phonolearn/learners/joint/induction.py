@@ -3,23 +3,24 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from phonolearn.candidates.batches import Candidates, Inputs
-from phonolearn.candidates.forms import Candidate, Step, Underlying
+from phonolearn.candidates.batches import Candidates, Inputs, padded
+from phonolearn.candidates.forms import Candidate, Datum, Step, Underlying
+from phonolearn.candidates.operations import COALESCE
 from phonolearn.constraints.constraint import Constraint
 from phonolearn.grammar.phonology import Phonology
-from phonolearn.grammar.problem import Datum
-from phonolearn.learners.fit import Fitter
 from phonolearn.learners.joint import defaults
 from phonolearn.learners.joint.cut_table import STEM, spread
 from phonolearn.learners.joint.discovery import BITS_AN_EXCEPTION, Discovery
 from phonolearn.learners.joint.pricing import Pricer
 from phonolearn.learners.joint.slots import Hypothesis, Slots
 from phonolearn.search import exact
-from phonolearn.search.correspondence import correspondences
+from phonolearn.search.correspondence import likeliest
+from phonolearn.search.fitter import Fitter
 from phonolearn.segments.inventory import Inventory
 from phonosolver.arrays import Floats
 from phonosolver.progress import announce
@@ -38,7 +39,7 @@ _LONGEST_INSERTION = 2
 
 
 @dataclass(frozen=True)
-class Settings:
+class Given:
     """What the user fixed. `given` is a phonology that replaces the default one."""
 
     pmap: bool
@@ -80,7 +81,7 @@ def _cheaper(held: Trial, other: Trial) -> Trial:
 class Induction:
     """The search for underlying forms and constraints for one table."""
 
-    def __init__(self, slots: Slots, inventory: Inventory, settings: Settings) -> None:
+    def __init__(self, slots: Slots, inventory: Inventory, settings: Given) -> None:
         self._slots, self._inventory, self._settings = slots, inventory, settings
         self._cells = cells = slots.table.cells
         self._pool: dict[Constraint, float] = {}
@@ -185,7 +186,7 @@ class Induction:
     def _against_all_candidates(self, trial: Trial) -> Trial:
         discovery = trial.discovery
         winners = discovery.winners
-        attested = winners.outputs(winners.slots.shape[1] * winners.slots.shape[2] + 1)
+        attested = padded([self._cells[n].form for n in trial.cells], self._inventory)
         if self._work < _WORK_ON_HYPOTHESES and (
             len(self._cells) <= 4 * _SAMPLE or len(discovery.added) > 4
         ):
@@ -207,10 +208,13 @@ class Induction:
         start: Collection[Constraint] = (),
     ) -> Trial:
         settings, inventory = self._settings, self._inventory
-        parses = {n: self._parse(self._slots.candidate(hypothesis, n), fusing) for n in cells}
-        kept = {n: parse for n, parse in parses.items() if parse is not None}
-        given = settings.given
-        winners = Candidates.of(list(kept.values()), inventory, given.gen.run if given else 1)
+        proposed, given = [self._slots.candidate(hypothesis, n) for n in cells], settings.given
+        if given:
+            parses = likeliest(given, [candidate.datum for candidate in proposed])
+        else:
+            parses = [self._parse(candidate, fusing) for candidate in proposed]
+        kept = {n: parse for n, parse in zip(cells, parses) if parse is not None}
+        winners = Candidates.of(list(kept.values()), inventory)
         offered, pricer = {}, None
         if given is None:
             given = defaults.default_phonology(winners, settings.pmap)
@@ -232,26 +236,22 @@ class Induction:
         return Trial(self._slots, hypothesis, fusing, list(kept), discovery, bits)
 
     def _parse(self, candidate: Candidate, fusing: bool) -> Candidate | None:
-        """A word by a correspondence that GEN allows, if there is one."""
-        if (given := self._settings.given) is not None:
-            found = correspondences(given, candidate.input, candidate.output, likeliest=True)
-            return found[0] if found else None
-        run = "".join(str(step.consumed) for step in candidate.steps)
-        if "0" * (_LONGEST_INSERTION + 1) in run or not candidate.input.segments:
+        """A word by a correspondence that the default GEN allows, if there is one."""
+        sites = Counter(at for at, source, _ in candidate.maps() if not source)
+        if max(sites.values(), default=0) > _LONGEST_INSERTION or not candidate.input.segments:
             return None
         return self._fused(candidate) if fusing else candidate
 
     def _fused(self, candidate: Candidate) -> Candidate:
         """Read a deletion beside a change towards the deleted segment as coalescence."""
         index, distances = self._inventory.index, self._inventory.distances
-        steps, maps = list(candidate.steps), list(candidate.maps())
-        for n in range(len(maps) - 1):
-            sources, results = maps[n][1] + maps[n + 1][1], maps[n][2] + maps[n + 1][2]
-            if len(sources) == 2 and len(results) == 1 and steps[n].consumed == 1:
-                a, b, made = (index[segment] for segment in sources + results)
-                if max(distances[a, made], distances[b, made]) < distances[a, b]:
-                    steps[n : n + 2] = Step(2, results[0]), Step(0, "")
-        return Candidate(candidate.input, tuple(step for step in steps if step != Step(0, "")))
+        steps: list[Step | None] = list(candidate.steps)
+        for n, ((_, first, made), (_, second, more)) in enumerate(pairwise(candidate.maps())):
+            if first and second and len(made + more) == 1 and steps[n]:
+                a, b, fused = (index[segment] for segment in first + second + made + more)
+                if max(distances[a, fused], distances[b, fused]) < distances[a, b]:
+                    steps[n : n + 2] = Step(COALESCE, made + more), None
+        return Candidate(candidate.input, tuple(filter(None, steps)))
 
     def _can_fuse(self, trial: Trial) -> bool:
         parses = (self._slots.candidate(trial.hypothesis, n) for n in trial.cells)

@@ -2,32 +2,26 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from phonolearn.analysis import (
-    Analysis,
-    Morpheme,
-    Rejection,
-    Word,
-    affixes_of,
-    learning_settings,
-)
-from phonolearn.candidates.forms import Candidate, Step, Underlying
+from phonolearn.analysis import Analysis, Rejection, learning_settings
+from phonolearn.candidates.forms import Candidate, Datum, Underlying
 from phonolearn.grammar.counterparts import changes_in, with_counterparts
 from phonolearn.grammar.phonology import Phonology
-from phonolearn.grammar.problem import Datum
-from phonolearn.learners.fit import Fitter, unguarded_changes
+from phonolearn.learners.fit import unguarded_changes
 from phonolearn.learners.joint.allomorphy import table_of
 from phonolearn.learners.joint.column_affixes import cut_table, reduplicating_columns
 from phonolearn.learners.joint.cut_table import PREFIX, STEM, SUFFIX, CutTable
-from phonolearn.learners.joint.induction import Induction, Settings
+from phonolearn.learners.joint.induction import Given, Induction
 from phonolearn.learners.joint.reparsing import parse_again
 from phonolearn.learners.joint.slots import Slots
 from phonolearn.learners.joint.word_cuts import Cut, segment, shares_stems
 from phonolearn.memory import collecting_seldom
 from phonolearn.morphology.corpus import Corpus, Entry
+from phonolearn.morphology.lexicon import Key, Lexicon, Parse, Word
 from phonolearn.search import exact
-from phonolearn.search.correspondence import correspondences
+from phonolearn.search.correspondence import likeliest
+from phonolearn.search.fitter import Fitter
 from phonolearn.segments.alignment import Aligner
 from phonolearn.segments.inventory import Form, Inventory
 from phonosolver.backend import Backend, Point
@@ -57,7 +51,7 @@ def learn_joint(
     """Learn the morphemes, their underlying forms, the constraints and a restrictive grammar."""
     inventory, forms = corpus.read(phonology.inventory if phonology else None)
     given = phonology.over(inventory, ordered=pmap) if phonology and phonology.constraints else None
-    settings = Settings(pmap, given)
+    settings = Given(pmap, given)
     cuts = segment(forms, inventory) if len(corpus.cells) <= 1 else {}
     if corpus.cells and shares_stems(cuts, 0.6):  # one column is a list with a heading
         corpus = Corpus(tuple(Entry(*entry[:2]) for entry in corpus.entries))
@@ -69,10 +63,8 @@ def learn_joint(
         raise corpus.no_shared_stems()
     if given and 2 * sum(map(bool, draft.parses)) < len(forms):
         # Most words cannot be exceptions: these constraints fail, and the user should see why.
-        draft.parses = [
-            correspondences(given, attempt.input, form, likeliest=True)[:1]
-            for attempt, form in zip(draft.attempts, forms)
-        ]
+        data = [Datum(attempt.input, form) for attempt, form in zip(draft.attempts, forms)]
+        draft.parses = [[found] if found else [] for found in likeliest(given, data)]
         fitter = Fitter(given, sorted(_derivations(draft)))
     else:
         known = _derivations(draft)
@@ -85,18 +77,17 @@ def learn_joint(
         support=fitter.repairs(),
         errors=fitter.violated_markedness(),
     )
-    words = _words(corpus, draft, learned.solution.grammar or draft.weights)
-    notes = [*learned.solution.notes, *unguarded_changes(fitter, learned)]
-    recorded = learning_settings("joint", backend, pmap, seed)
-    affixes = _affixes(corpus, words, draft)
     solution, support = learned.solution, learned.support
-    return Analysis(
-        draft.phonology, solution, support, words, affixes, recorded, draft.rejected, tuple(notes)
-    )
+    final = dict(zip(fitter.data, fitter.derivations(solution.grammar)))
+    draft.parses = [[final[parse.datum] for parse in found] for found in draft.parses]
+    lexicon = _lexicon(corpus, _words(corpus, forms, draft, solution.grammar or draft.weights))
+    notes = (*solution.notes, *unguarded_changes(fitter, learned))
+    recorded = learning_settings("joint", backend, pmap, seed)
+    return Analysis(draft.phonology, solution, support, lexicon, recorded, draft.rejected, notes)
 
 
 def _derivations(draft: _Draft) -> dict[Datum, Candidate]:
-    return {Datum(parse.input, parse.output): parse for found in draft.parses for parse in found}
+    return {parse.datum: parse for found in draft.parses for parse in found}
 
 
 def _completed(draft: _Draft, known: dict[Datum, Candidate]) -> Phonology:
@@ -110,7 +101,7 @@ def _completed(draft: _Draft, known: dict[Datum, Candidate]) -> Phonology:
 
 
 def _induce(
-    tables: Sequence[CutTable], inventory: Inventory, aligner: Aligner, settings: Settings
+    tables: Sequence[CutTable], inventory: Inventory, aligner: Aligner, settings: Given
 ) -> tuple[list[Candidate], Phonology, Weights]:
     """Each cell's parse and a grammar, from whichever way to cut the words is cheapest in all."""
     first, *others = (Induction(Slots(t, inventory, aligner), inventory, settings) for t in tables)
@@ -130,7 +121,7 @@ def _induce(
 
 
 def _from_table(
-    corpus: Corpus, forms: Sequence[Form], inventory: Inventory, settings: Settings
+    corpus: Corpus, forms: Sequence[Form], inventory: Inventory, settings: Given
 ) -> _Draft:
     rows: dict[int | None, list[tuple[int, Form, int]]] = defaultdict(list)
     for n, (entry, form) in enumerate(zip(corpus.entries, forms)):
@@ -161,7 +152,7 @@ def _from_table(
 
 
 def _from_list(
-    cuts: dict[Form, Cut], forms: Sequence[Form], inventory: Inventory, settings: Settings
+    cuts: dict[Form, Cut], forms: Sequence[Form], inventory: Inventory, settings: Given
 ) -> _Draft:
     aligner = Aligner(inventory)
     apart: dict[Form, Rejection] = {}
@@ -200,61 +191,37 @@ def _underivable(
     return failed
 
 
-def _words(corpus: Corpus, draft: _Draft, grammar: Grammar) -> tuple[Word, ...]:
-    inventory = draft.phonology.inventory
+def _words(corpus: Corpus, forms: Sequence[Form], draft: _Draft, grammar: Grammar) -> list[Word]:
+    inventory, aligner = draft.phonology.inventory, Aligner(draft.phonology.inventory)
     irregular = [n for n, found in enumerate(draft.parses) if not found]
     inputs = [draft.attempts[n].input for n in irregular]
     expected = dict(zip(irregular, exact.optima(draft.phonology, grammar, inputs, most=2)))
     words: dict[int, Word] = {}
     taken: Counter[tuple[Form, ...]] = Counter()
     for n in sorted(range(len(corpus.entries)), key=lambda n: corpus.entries[n].text):
-        entry, found = corpus.entries[n], draft.parses[n]
-        if found:
+        entry, found, instead = corpus.entries[n], draft.parses[n], None
+        if len(found) > 1 or (found and not corpus.cells):
             # Homophonous parses are equally likely, so they share out the words between them.
-            keys = [
-                tuple(
-                    form[side]
-                    for form in (p.input.morphemes, p.morphs)
-                    for side in (PREFIX, SUFFIX)
-                )
-                for p in found
-            ]
+            keys = [(*p.input.morphemes[::2], *p.morphs[::2]) for p in found]
             chosen = min(range(len(found)), key=lambda k: (taken[keys[k]], keys[k]))
             taken[keys[chosen]] += 1
-            others = [p.input.spell(inventory, mark_root=True) for p in found if p != found[chosen]]
-            word = replace(Word.of(found[chosen], inventory, entry.text), homophones=tuple(others))
-        else:
-            form = inventory.read(corpus.texts[n])
-            outputs = [c.output for c in expected[n] if c.output != form]
-            word = Word.of(_realigned(draft.attempts[n], form, inventory), inventory, entry.text)
-            word = replace(
-                word, exception=True, expected=inventory.spell(outputs[0]) if outputs else None
-            )
+            found = [found[chosen], *found[:chosen], *found[chosen + 1 :]]
+        elif not found:
+            instead = next((c.output for c in expected[n] if c.output != forms[n]), None)
+            if (attempt := draft.attempts[n]).output != forms[n]:
+                attempt = Candidate.aligned(Datum(attempt.input, forms[n]), aligner)
+            found = [attempt]
         cell = None if entry.column is None else corpus.cells[entry.column]
-        words[n] = replace(word, row=entry.row, cell=cell)
-    return tuple(words[n] for n in range(len(words)))
+        parses = tuple(map(Parse.of, found))
+        words[n] = Word(inventory, corpus.texts[n], parses, n in expected, instead, entry.row, cell)
+    return [words[n] for n in range(len(words))]
 
 
-def _realigned(attempt: Candidate, form: Form, inventory: Inventory) -> Candidate:
-    """The same input with `form` as its output."""
-    if attempt.output == form:
-        return attempt
-    pairs = Aligner(inventory).align(attempt.input.segments, form)[1]
-    return Candidate(attempt.input, tuple(Step(int(bool(a)), b) for a, b in pairs))
-
-
-def _affixes(corpus: Corpus, words: Sequence[Word], draft: _Draft) -> tuple[Morpheme, ...]:
-    """Every affix, with the morphs of its homophonous parses too, and a null one if it is used."""
-    inventory = draft.phonology.inventory
-    parsed = [
-        replace(Word.of(parse, inventory), cell=word.cell) if word.homophones else word
-        for word, found in zip(words, draft.parses)
-        for parse in found
-    ]
-    affixes = [replace(m, allomorphs=tuple(sorted(m.allomorphs))) for m in affixes_of(parsed)]
-    if not corpus.cells and affixes and any(len(word.morphs) == 1 for word in parsed):
-        affixes.append(Morpheme(max(m.kind for m in affixes), "", ("",)))
-    columns = {cell: n for n, cell in enumerate(corpus.cells)}
-    return tuple(
-        sorted(affixes, key=lambda m: (columns.get(m.cell or "", 0), m.kind, m.underlying))
-    )
+def _lexicon(corpus: Corpus, words: Sequence[Word]) -> Lexicon:
+    """In a list, words with no affix have a null one, on the side where the others are."""
+    inputs = [p.derivation.input for word in words if not word.exception for p in word.parses]
+    null: dict[Key, list[Form]] = {}
+    if not corpus.cells and {len(form.morphemes) > 1 for form in inputs} == {True, False}:
+        suffixing = any(form.morphemes[form.root + 1 :] for form in inputs)
+        null["suffix" if suffixing else "prefix", (), None] = [()]
+    return Lexicon.of(words, null, corpus.cells, learned=True)

@@ -5,7 +5,6 @@ gain is the weight of the n-grams that it matches. Starting from the heaviest n-
 of the sequence in turn is replaced by the natural class with the most gain for its cost.
 """
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,10 +14,10 @@ from phonolearn.candidates.batches import Candidates
 from phonolearn.constraints.classes import dimension, one_class
 from phonolearn.constraints.constraint import Constraint
 from phonolearn.segments.inventory import Inventory, differ
-from phonolearn.segments.natural import PLAIN_FEATURES, natural_classes
+from phonolearn.segments.natural import BITS_A_CLASS, BITS_A_FEATURE, class_bits, natural_classes
 from phonosolver.arrays import Bools, Floats, Ints, distinct_rows
 
-_BITS_A_CONSTRAINT, _BITS_A_CLASS, BITS_A_FEATURE = 3.0, 1.0, 2.5
+_BITS_A_CONSTRAINT = 3.0
 _SEEDS = 5
 _MOST_NEUTRAL, _MOST_CONSONANT_TIERS = 5, 3
 _PLACE_FEATURES = {"labial", "coronal", "dorsal", "anterior"}
@@ -32,21 +31,6 @@ class _Tier(NamedTuple):
     agreeing: list[str]
     vocalic: bool
     bans: bool = True
-
-
-def class_bits(inventory: Inventory, on_vowels: bool = False) -> Floats:
-    """[classes]: a class costs more the more features it names, and the less usual it is."""
-    classes = natural_classes(inventory)
-    vowels = classes.members @ one_class("V", inventory)
-    mixed = vowels & (classes.members @ one_class("[-sonorant]", inventory))
-    minor = [
-        sum(f not in PLAIN_FEATURES for f in re.findall(r"[+-](\w+)", name))
-        for name in classes.names
-    ]
-    major = np.isin(classes.names, ["V", "C", "#"])
-    sizes = classes.sizes + 0.5 * mixed * (not on_vowels) + 0.4 * np.array(minor) - 0.3 * major
-    # The last term prefers the more general of two classes that do equally well.
-    return np.asarray(_BITS_A_CLASS + BITS_A_FEATURE * sizes - 0.01 * classes.members.mean(axis=1))
 
 
 class Pricer:
@@ -93,7 +77,7 @@ class Pricer:
                 ]
                 for head, masked, extra in kinds:
                     fixed = _BITS_A_CONSTRAINT + tier.bits + extra
-                    if masked[masked > 0].sum() > fixed + length * _BITS_A_CLASS:
+                    if masked[masked > 0].sum() > fixed + length * BITS_A_CLASS:
                         for body, gain, bits in self._climb(
                             grams[masked != 0], masked[masked != 0], self._bits[tier.vocalic]
                         ):

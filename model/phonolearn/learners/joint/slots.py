@@ -11,7 +11,7 @@ from itertools import pairwise
 from operator import getitem
 from typing import NamedTuple
 
-from phonolearn.candidates.forms import Candidate, Underlying, shared_step
+from phonolearn.candidates.forms import Candidate, Underlying, edit
 from phonolearn.learners.joint.cut_table import PREFIX, STEM, SUFFIX, CutTable, spread
 from phonolearn.segments.alignment import Aligner
 from phonolearn.segments.inventory import Form, Inventory
@@ -87,7 +87,7 @@ class Slots:
             source, result = self._value(hypothesis, slot), self._filled[n].get(slot, "")
             morphemes[slot.side] += (source,) if source else ()
             if source or result:
-                steps.append(shared_step(int(bool(source)), result))
+                steps.append(edit(source, result))
         return Candidate(Underlying(tuple(morphemes), STEM), tuple(steps))
 
     def bits(self, hypothesis: Hypothesis) -> float:

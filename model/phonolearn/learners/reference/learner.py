@@ -4,20 +4,23 @@ docs/reference-learner.md lists what the paper leaves open, and what is chosen h
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
-from itertools import combinations
+from itertools import permutations
+from operator import ne
 
 import numpy as np
 
-from phonolearn.analysis import Analysis, Morpheme, Rejection, Word, learning_settings
-from phonolearn.candidates.forms import Candidate, Step, Underlying
+from phonolearn.analysis import Analysis, Rejection, learning_settings
+from phonolearn.candidates.forms import Candidate, Datum, Underlying, edit
 from phonolearn.grammar.phonology import Phonology
 from phonolearn.grammar.problem import builtin_problems, parse_problem
 from phonolearn.learners.reference.readings import Derivation, Reading
-from phonolearn.learners.reference.segmentation import Segmentation, segment
+from phonolearn.learners.reference.segmentation import segment
 from phonolearn.morphology.corpus import Corpus
+from phonolearn.morphology.lexicon import Key, Lexicon, Parse, Word
 from phonolearn.search.shortlist import INSERTED, NASALS, RHOTIC, training_candidates
+from phonolearn.segments.alignment import Aligner
 from phonolearn.segments.inventory import Form, Inventory, remainders
 from phonosolver.backend import Backend, Point, checked_solve
 from phonosolver.errors import PhonoError
@@ -78,20 +81,24 @@ def learn_reference(
 
     spell = inventory.spell
     source = _prune(segmentation.signatures, accepted)
-    affixes = tuple(
-        Morpheme("suffix", spell(kept), tuple(spell(s) for s in source if source[s] == kept))
-        for kept in dict.fromkeys(source.values())
-    )
+    affixes: dict[Key, list[Form]] = defaultdict(list)
+    for suffix, underlying in source.items():
+        affixes["suffix", underlying, None].append(suffix)
     rejected = tuple(
         Rejection(f"-{spell(a)} ~ -{spell(b)}", tuple(reasons))
         for (a, b), reasons in sorted(failures.items())
         if (a, b) not in accepted and (b, a) not in accepted
     )
-    words = tuple(_word(*w, segmentation, source, inventory) for w in zip(corpus.texts, forms))
+    aligner, words = Aligner(inventory), []
+    for text, form in zip(corpus.texts, forms):
+        stem = form[: segmentation.cuts.get(form, len(form))]
+        parse = _parse(stem, source.get(suffix := form[len(stem) :], ()), suffix, aligner)
+        words.append(Word(inventory, text, (Parse.of(parse),), form not in segmentation.cuts))
+    lexicon = Lexicon.of(words, affixes, learned=True)
     settings = learning_settings("reference", backend, pmap, seed)
     settings |= {"test_stems": reading.stems, "directions": reading.directions}
     return Analysis(
-        phonology, solution, together, words, affixes, settings, rejected, solution.notes
+        phonology, solution, together, lexicon, settings, rejected, solution.notes, short_list=True
     )
 
 
@@ -102,20 +109,17 @@ def alternation_tests(
 
     The derivation is possible if weights exist for any one of its supports.
     """
-    inventory = phonology.inventory
+    inventory, aligner = phonology.inventory, Aligner(phonology.inventory)
     vowels = dict(zip(inventory.symbols, inventory.vowels.tolist()))
     winners: dict[Derivation, list[list[Candidate]]] = {}
-    for source, derived, steps in _one_edit_apart([suffix for suffix in signatures if suffix]):
+    for source, derived in _one_edit_apart([suffix for suffix in signatures if suffix]):
         if len(source) == len(derived) and any(
             vowels[a] != vowels[b] for a, b in zip(source, derived)
         ):
             continue  # a consonant does not alternate with a vowel
         if reading.tests(source, derived, inventory):
             winners[source, derived] = [
-                [
-                    Candidate(Underlying((stem, source)), (*(Step(1, s) for s in stem), *steps))
-                    for stem in stems
-                ]
+                [_parse(stem, source, derived, aligner) for stem in stems]
                 for stems in reading.trials(signatures[derived], inventory)
             ]
     tableaux = {
@@ -138,20 +142,20 @@ def alternation_tests(
     return {derivation: list(map(support, trials)) for derivation, trials in winners.items()}
 
 
-def _one_edit_apart(suffixes: Sequence[Form]) -> Iterator[tuple[Form, Form, list[Step]]]:
-    """Ordered pairs at Levenshtein distance one, with the steps from the first to the second."""
+def _one_edit_apart(suffixes: Sequence[Form]) -> list[Derivation]:
+    """Ordered pairs at Levenshtein distance one."""
     by_remainder: dict[Form, dict[Form, None]] = {}
     for suffix in suffixes:
         for remainder in remainders(suffix):
             by_remainder.setdefault(remainder, {})[suffix] = None
-    near = {pair for group in by_remainder.values() for pair in combinations(group, 2)}
-    for a, b in sorted(near | {(b, a) for a, b in near}):
-        n = next((n for n, (x, y) in enumerate(zip(a, b)) if x != y), min(len(a), len(b)))
-        consumed, made = int(len(a) >= len(b)), int(len(a) <= len(b))
-        if a[n + consumed :] == b[n + made :]:
-            steps = [Step(1, segment) for segment in b]
-            steps[n : n + made] = [Step(consumed, "".join(b[n : n + made]))]
-            yield a, b, steps
+    near = {pair for group in by_remainder.values() for pair in permutations(group, 2)}
+    return sorted((a, b) for a, b in near if len(a) != len(b) or sum(map(ne, a, b)) == 1)
+
+
+def _parse(stem: Form, source: Form, derived: Form, aligner: Aligner) -> Candidate:
+    """A stem that stays as it is, with a suffix that may not."""
+    suffix = Candidate.aligned(Datum(Underlying((source,)), derived), aligner)
+    return Candidate(Underlying((stem, source)), (*map(edit, stem, stem), *suffix.steps))
 
 
 def _prune(signatures: dict[Form, list[Form]], accepted: list[Derivation]) -> dict[Form, Form]:
@@ -165,12 +169,3 @@ def _prune(signatures: dict[Form, list[Form]], accepted: list[Derivation]) -> di
         suffix: min(group, key=lambda s: (s in derived, -len(signatures[s]), s))
         for suffix, group in groups.items()
     }
-
-
-def _word(
-    text: str, form: Form, found: Segmentation, source: dict[Form, Form], inventory: Inventory
-) -> Word:
-    if (cut := found.cuts.get(form, len(form))) == len(form):
-        return Word(text, (text,), (inventory.spell(form),), exception=form not in found.cuts)
-    underlying = inventory.spell(form[:cut]), inventory.spell(source[form[cut:]])
-    return Word(text, inventory.cut(text, [cut, len(form) - cut]), underlying)

@@ -5,14 +5,13 @@ A constraint is free if it prefers no remaining loser, and active if it prefers 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from itertools import combinations
 from math import comb
 
 import numpy as np
 
 from phonosolver.arrays import Bools, Ints
-from phonosolver.orderings import Ordering
+from phonosolver.orderings import Ordering, closure
 from phonosolver.ranking.graph import Unranked
 from phonosolver.support import Support
 
@@ -21,13 +20,15 @@ _MOST_SUBSETS = 20_000
 
 @dataclass
 class Choice:
-    """What a bias sees. `remaining` holds the differences of the pairs not yet accounted for."""
+    """What an algorithm sees. `remaining` holds the rows of the pairs not yet accounted for."""
 
     support: Support
     unranked: Unranked
     orderings: Sequence[Ordering]
     remaining: Ints
     notes: list[str] = field(default_factory=list)
+    more_general: dict[int, Bools] = field(default_factory=dict)
+    """For the columns that have been asked about, the faithfulness that is more general."""
 
     def markedness(self) -> list[str]:
         """The markedness constraints that are not yet ranked."""
@@ -36,8 +37,8 @@ class Choice:
     def holding_back(self, rows: Ints) -> list[str]:
         """The free constraints that a fixed ranking puts above an active one, however far."""
         waiting = set(self.active(self.unranked.names, rows))
-        for _ in self.orderings:
-            waiting |= {higher for higher, lower in self.orderings if lower in waiting}
+        if waiting and self.orderings:
+            waiting |= {higher for higher, lower in closure(self.orderings) if lower in waiting}
         return [name for name in self.unranked.free() if name in waiting]
 
     def active(self, names: Sequence[str], rows: Ints) -> list[str]:
@@ -46,7 +47,7 @@ class Choice:
         return [name for name in names if prefers[name]]
 
 
-Bias = Callable[[Choice], list[str]]
+Placement = Callable[[Choice], list[str]]
 
 
 def unbiased(choice: Choice) -> list[str]:
@@ -54,14 +55,14 @@ def unbiased(choice: Choice) -> list[str]:
     return choice.unranked.free()
 
 
-def lowest(*names: str) -> Bias:
+def lowest(*names: str) -> Placement:
     """Every free constraint but these, which are placed only when nothing else can be."""
 
-    def bias(choice: Choice) -> list[str]:
+    def place(choice: Choice) -> list[str]:
         free = choice.unranked.free()
         return [other for other in free if other not in names] or free
 
-    return bias
+    return place
 
 
 def faithfulness_delay(choice: Choice) -> list[str]:
@@ -104,38 +105,24 @@ def faithfulness_delay(choice: Choice) -> list[str]:
     return list(best[0])
 
 
-def low_faithfulness(violations: Ints) -> Bias:
+def low_faithfulness(choice: Choice) -> list[str]:
     """Low Faithfulness Constraint Demotion (Hayes 2004).
 
-    Markedness goes first. Failing that, faithfulness that is active, specific and autonomous.
-    `violations` is [candidates, constraints]: a constraint is more specific than another if it
-    has no more violations on any candidate, and fewer on some.
+    Markedness goes first. Failing that, faithfulness that is active, that no active constraint is
+    more specific than, and that shares a W with the fewest others.
     """
-    by_constraint = np.ascontiguousarray(violations.T)
-
-    @cache
-    def more_general(column: int) -> Bools:
-        own = by_constraint[column]
-        found = np.asarray((violations[own > 0] >= own[own > 0, None]).all(axis=0))
-        extra = by_constraint[found] - own
-        found[found] = (extra >= 0).all(axis=1) & extra.any(axis=1)
-        return found
-
-    def bias(choice: Choice) -> list[str]:
-        if free := choice.unranked.free(choice.markedness()):
-            return free
-        names, rows = choice.support.constraints, choice.remaining
-        rows = rows[(rows < 0).any(axis=1)]  # a harmonically bounded loser needs no ranking
-        active = [names.index(c) for c in choice.active(choice.unranked.free(), rows)]
-        if not active:
-            return choice.holding_back(rows) or choice.unranked.free()
-
-        faithful = choice.support.is_faithfulness
-        general = {column: more_general(column) & faithful for column in active}
-        outdone = np.any(list(general.values()), axis=0)
-        specific = [column for column in active if not outdone[column]]
-        helpers = [(rows[rows[:, c] > 0][:, ~general[c]] > 0).sum(axis=1).min() for c in specific]
-        fewest = min(helpers)
-        return [names[c] for c, count in zip(specific, helpers) if count == fewest]
-
-    return bias
+    if free := choice.unranked.free(choice.markedness()):
+        return free
+    names, rows = choice.support.constraints, choice.remaining
+    rows = rows[(rows < 0).any(axis=1)]  # a harmonically bounded loser needs no ranking
+    active = [names.index(c) for c in choice.active(choice.unranked.free(), rows)]
+    if not active:
+        return choice.holding_back(rows) or choice.unranked.free()
+    general, support = choice.more_general, choice.support
+    for column in set(active) - general.keys():
+        known = support.more_general(column) if support.more_general else False
+        general[column] = support.is_faithfulness & known
+    outdone = np.any([general[column] for column in active], axis=0)
+    specific = [column for column in active if not outdone[column]]
+    helpers = [(rows[rows[:, c] > 0][:, ~general[c]] > 0).sum(axis=1).min() for c in specific]
+    return [names[c] for c, count in zip(specific, helpers) if count == min(helpers)]

@@ -1,4 +1,4 @@
-"""A report as blocks, which each output format draws in its own way."""
+"""The blocks of a report, which each output format draws in its own way."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from phonolearn.reports.drawing import Drawing
-from phonosolver.backend import Status
 
 
 class Cell(NamedTuple):
@@ -52,48 +51,6 @@ def heading(text: str) -> Text:
 def items(texts: Iterable[str]) -> list[Text]:
     """A list."""
     return [Text(text, "item") for text in texts]
-
-
-@dataclass(frozen=True, repr=False)
-class Report:
-    """A result laid out for reading. Print it, show it in Jupyter, or `save` it."""
-
-    title: str
-    blocks: Sequence[Block]
-    status: Status = Status.SOLVED
-
-    def __repr__(self) -> str:
-        return f"<Report: {self.title}>"
-
-    def __str__(self) -> str:
-        from phonolearn.reports.terminal import as_text
-
-        return as_text(self)
-
-    def _repr_html_(self) -> str:
-        return self.render("fragment.html")
-
-    def html(self) -> str:
-        """One self-contained web page."""
-        return self.render("page.html")
-
-    def latex(self) -> str:
-        """A whole document for XeLaTeX or LuaLaTeX."""
-        return self.render("paper.tex")
-
-    def svg(self) -> str:
-        """The Hasse diagram or the plot of weights."""
-        return self.render("drawing.svg")
-
-    def dot(self) -> str:
-        """The Hasse diagram for Graphviz."""
-        return self.render("hasse.dot")
-
-    def render(self, template: str) -> str:
-        """The report through one of the templates."""
-        from phonolearn.reports.markup import render
-
-        return render(self, template)
 
 
 def printable(text: str) -> str:

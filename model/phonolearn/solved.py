@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 
-from phonolearn.display import Displayed
 from phonosolver.backend import Solution, Status
+from phonosolver.display import Displayed
 from phonosolver.grammar import Grammar, Ranking, Weights
 
 

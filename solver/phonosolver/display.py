@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 
 class Displayed:
-    """A result that is shown as its report. `phonolearn.api` supplies the function to make it."""
+    """A result that is shown as its report. The caller's package supplies the function."""
 
     report: ClassVar[Callable[[Any], Any] | None] = None
 
