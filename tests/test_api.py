@@ -103,7 +103,7 @@ def test_a_saved_problem_is_the_same_problem(name, tmp_path):
         lambda: pl.to_json(object()),
         lambda: pl.report(pl.rank(TABLEAUX), "pat"),
         *(lambda f=f: f(1) for f in (pl.load, pl.read_words, pl.read_tableaux, pl.read_problem)),
-        *(lambda f=f: f(b"x") for f in (pl.parse_problem, pl.examples, pl.learn)),
+        *(lambda f=f: f(b"x") for f in (pl.parse_problem, pl.learn)),
     ],
 )
 def test_a_wrong_type_is_a_phono_error(call):

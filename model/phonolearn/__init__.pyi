@@ -17,7 +17,6 @@ from .api.solver import (
 )
 from .api.tableaux import rank as rank, typology as typology, weigh as weigh
 from .api.words import (
-    examples as examples,
     fill as fill,
     fit as fit,
     freeride as freeride,
@@ -25,6 +24,7 @@ from .api.words import (
     learn as learn,
     predict as predict,
 )
+from .builtin import examples as examples
 from .formats.problems import read_problem as read_problem
 from .formats.saved import load as load
 from .formats.tableaux import read_tableaux as read_tableaux

@@ -66,7 +66,9 @@ def marks_by_steps(phonology, candidates):
     inventory, columns = phonology.inventory, range(len(phonology.names))
     prices = Prices(phonology, np.array([100**n for n in columns], object))
     contexts = contexts_of(phonology, Inputs.of([c.input for c in candidates], inventory))
-    costs = {operation: prices(operation, own) for operation, own in contexts.items()}
+    costs = {
+        operation: prices(operation, own)[which] for operation, (own, which) in contexts.items()
+    }
     for word, candidate in enumerate(candidates):
         total = 0
         for (at, _, _), (operation, output) in zip(candidate.maps(), candidate.steps):

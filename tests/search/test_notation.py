@@ -54,6 +54,7 @@ def test_a_class_cannot_be_its_own_member():
         ("*Front_V", "*i"),
         ("agree(Voi)[-son]", "Agree(voice) [-sonorant]"),
         ("IDENT([+voice]) / V_#", "Ident(+voice) / V _ #"),
+        ("Ident(voice)/_V", "Ident(voice) / _ V"),
         ("Max(V)in root of a", "Max(a) in root"),
         ("Max() / [+spread_gl]__", "Max / h _"),
     ],
@@ -65,7 +66,8 @@ def test_spellings_of_one_constraint(typed, plain):
 
 METATHESIS = """
 data = ["it-sak -> istak", "it-pak", "is-tak", "at", "sa"]
-constraints = ["*ts", "*CC#", "*#CC", "Max", "Dep", "Ident(continuant, place, syllabic, low)"{}]
+constraints = ["*ts", "*CC#", "*#CC", "*#t", "*s#", "Max", "Dep", "Ident(continuant)"{}]
+gen = {{ change = false, insert = false }}
 """
 
 
@@ -74,4 +76,5 @@ def test_metathesis_is_on_only_with_linearity(backend):
     analysis = fit(parse_problem(METATHESIS.format(', "Linearity"')), backend=backend)
     assert analysis.predict("kat-sa") == "kasta"
     assert "Metathesis: ts → st" in str(analysis)
-    assert fit(parse_problem(METATHESIS.format("")), backend=backend).status == "inconsistent"
+    with pytest.raises(PhonoError, match="GEN cannot turn /it-sak/"):
+        fit(parse_problem(METATHESIS.format("")), backend=backend)

@@ -14,7 +14,7 @@ from phonolearn.formats.problems import read_problem
 from phonolearn.formats.saved import load
 from phonolearn.formats.words import parse_table, read_words
 from phonolearn.grammar.phonology import Phonology
-from phonolearn.grammar.problem import Problem, builtin_problems
+from phonolearn.grammar.problem import Problem
 from phonolearn.inference import infer as inferring, prediction as predicting
 from phonolearn.learners import fit as fitting
 from phonolearn.morphology.corpus import Corpus
@@ -144,17 +144,6 @@ def infer(analysis: Analysis | FileName, *words: str | Iterable[str]) -> inferri
     ['vai']
     """
     return inferring.infer(_analysis(analysis), _flat(words))
-
-
-@checked
-def examples(name: str | None = None) -> Any:
-    """Each built-in problem's title by its name, or the text of the one that is named."""
-    texts = builtin_problems()
-    if name is None:
-        return {key: read_problem(key).title for key in texts}
-    if name not in texts:
-        raise unknown("example", name, texts)
-    return texts[name]
 
 
 def analysis_or_problem(

@@ -34,6 +34,8 @@ class Inputs:
     segments: Ints
     morphemes: Ints
     frozen: Bools
+    masks: dict[object, tuple[Bools, Bools]] = field(default_factory=dict)
+    """What each faithfulness constraint's place selects, once that has been worked out."""
 
     @classmethod
     def of(cls, forms: Sequence[Underlying], inventory: Inventory) -> Self:

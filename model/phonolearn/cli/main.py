@@ -1,5 +1,6 @@
 """The entry point: exit statuses, and errors without tracebacks."""
 
+import gc
 import io
 import os
 import sys
@@ -7,6 +8,7 @@ import sys
 import click
 
 from phonolearn.cli import tableaux, words
+from phonolearn.memory import collecting_seldom
 from phonosolver.errors import PhonoError
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -55,4 +57,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    with collecting_seldom():
+        status = run(sys.argv[1:])
+    gc.freeze()  # so that leaving does not wait for a last collection
+    sys.exit(status)

@@ -206,11 +206,9 @@ def _with_grammar(path: str, work: Callable[[Any], Any], **output: Any) -> int:
 @JSON
 def examples(name: str | None, as_json: bool) -> None:
     """List the built-in problems, or print one to start from."""
-    from phonolearn.formats.results import dumps
-
     found = phonolearn.examples(name)
     listing = found if name else "".join(f"{key:<18}{title}\n" for key, title in found.items())
-    click.echo(dumps(found) if as_json else listing, nl=False)
+    click.echo(json.dumps(found, ensure_ascii=False) if as_json else listing, nl=as_json)
 
 
 COMMANDS = (generate, learn, fill, fit, freeride, predict, infer, examples)

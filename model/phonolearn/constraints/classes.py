@@ -1,6 +1,7 @@
 """What the classes of the notation match: `[-son +voice]`, `V`, `t`, `{p t k}`, `!V`, `#`, `+`."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 from lark import Token
@@ -37,7 +38,7 @@ def sequence(node: Node, inventory: Inventory, within: tuple[str, ...] = ()) -> 
     """
     if isinstance(node, Token):
         with at(node):
-            return list(_leaf(node, inventory, within))
+            return list(_leaf(node.type, str(node), inventory, within))
     classes = [members for child in node.children for members in sequence(child, inventory, within)]
     if node.data == "complement":
         classes[0] = np.append(~classes[0][:-2], [False, False])
@@ -70,17 +71,17 @@ def dimension(name: str, inventory: Inventory) -> Ints:
     return values
 
 
-def _leaf(token: Token, inventory: Inventory, within: tuple[str, ...]) -> Iterator[Bools]:
+@lru_cache(maxsize=4096)
+def _leaf(kind: str, text: str, inventory: Inventory, within: tuple[str, ...]) -> list[Bools]:
     alphabet = np.arange(len(inventory) + 2)
-    if token.type == "EDGE":
-        yield alphabet == (inventory.edge if token == "#" else inventory.boundary)
-    elif token.type == "MATRIX":
-        members = alphabet < len(inventory)
-        for name, value in feature_values(token).items():
-            members[:-2] &= inventory.features[feature_name(name, inventory.features)] == value
-        yield members
-    else:
-        yield from _word(str(token), inventory, within)
+    if kind == "EDGE":
+        return [alphabet == (inventory.edge if text == "#" else inventory.boundary)]
+    if kind != "MATRIX":
+        return list(_word(text, inventory, within))
+    members = alphabet < len(inventory)
+    for name, value in feature_values(text).items():
+        members[:-2] &= inventory.features[feature_name(name, inventory.features)] == value
+    return [members]
 
 
 def _word(word: str, inventory: Inventory, within: tuple[str, ...]) -> Iterator[Bools]:

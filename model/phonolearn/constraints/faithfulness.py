@@ -24,12 +24,11 @@ class Place:
 
     def segments(self, inputs: Inputs) -> Bools:
         """[words, positions]: the segments in this place."""
-        return self._select(inputs, self._inside(inputs), 1)
+        return self._masks(inputs)[0]
 
     def sites(self, inputs: Inputs) -> Bools:
         """[words, positions]: the insertion sites in this place, with the edges of its domain."""
-        inside = self._inside(inputs)
-        return self._select(inputs, inside | np.roll(inside, 1, axis=1), 0)
+        return self._masks(inputs)[1]
 
     def is_within(self, other: "Place") -> bool:
         """Whether every clause of `other` holds wherever this place's do."""
@@ -39,6 +38,13 @@ class Place:
         return (other.domain, other.position) in spans and all(
             wide is None or (narrow is not None and narrow <= wide) for narrow, wide in sides
         )
+
+    def _masks(self, inputs: Inputs) -> tuple[Bools, Bools]:
+        if self not in inputs.masks:
+            inside = self._inside(inputs)
+            sites = inside | np.roll(inside, 1, axis=1)
+            inputs.masks[self] = self._select(inputs, inside, 1), self._select(inputs, sites, 0)
+        return inputs.masks[self]
 
     def _inside(self, inputs: Inputs) -> Bools:
         if not self.domain:

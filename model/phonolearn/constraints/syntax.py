@@ -60,12 +60,12 @@ def parse_definition(text: str) -> Definition:
     tree = _parse(text, "definition")
     found = Definition("*" if tree.data == "ban" else "agree", [], [], {})
     for part in filter(None, tree.children):
-        if isinstance(part, Token):
+        if isinstance(part, Token) and part.type == "FEATURE":
+            found.features.append(part)
+        elif isinstance(part, Token):
             found = found._replace(kind=part.lower())
         elif part.data == "sequence":
             found.sequences.append(part)
-        elif part.data == "features":
-            found.features.extend(part.scan_values(bool))
         else:
             keys = {"tier": ["on"], "environment": ["left", "right"]}.get(part.data)
             runs = zip(keys, part.children) if keys else [part.children]

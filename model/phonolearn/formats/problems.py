@@ -6,10 +6,11 @@ from typing import Any
 import tomli_w
 
 from phonolearn.arguments import checked
+from phonolearn.builtin import builtin_problems
 from phonolearn.candidates.forms import Underlying
 from phonolearn.formats.files import FileName, is_file, is_saved_analysis, read_text
 from phonolearn.formats.grid import read_grid, without_remarks
-from phonolearn.grammar.problem import Problem, builtin_problems, gen_table, parse_problem
+from phonolearn.grammar.problem import Problem, gen_table, parse_problem
 from phonolearn.segments.features import VALUES, tidy_name
 from phonosolver.errors import PhonoError, located, unknown
 

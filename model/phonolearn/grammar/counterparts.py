@@ -26,7 +26,7 @@ from phonolearn.segments.features import (
     hayes_features,
     split_diacritics,
 )
-from phonolearn.segments.inventory import Inventory
+from phonolearn.segments.inventory import Form, Inventory
 from phonosolver.arrays import row_bytes
 
 _MAJOR_CLASS = ("syllabic", "sonorant")
@@ -146,21 +146,27 @@ def _near(
     defined = set(map(ipa.canonical, inventory.segments))
     if letter not in chart() or {letter, ipa.canonical(symbol)} & defined:
         return
-    own, in_use = (
-        _spelled(letter, *marks)[1],
-        chain(*(split_diacritics(s)[1] for s in inventory.symbols)),
-    )
-    major = tuple(own[name] for name in _MAJOR_CLASS)
+    major = tuple(_spelled(letter, *marks)[1][name] for name in _MAJOR_CLASS)
     open_to = [[c.features for c in some if c.major_class in ((), major)] for some in changes]
-    variants = [(other, *marks) for other in _letters(major)]
-    variants += [(letter, *sorted({*marks} ^ {mark})) for mark in sorted(set(in_use))]
-    for other, features in starmap(_spelled, variants):
-        differing = {
-            name for name, _ in own.items() ^ features.items() if _opposed(own, features, name)
-        }
+    in_use = frozenset(mark for s in inventory.symbols for mark in split_diacritics(s)[1])
+    for other, differing in _variants(letter, tuple(marks), major, in_use) if any(open_to) else ():
         ranks = (n for n, some in enumerate(open_to) if any(differing <= change for change in some))
         if differing and (rank := next(ranks, None)) is not None:
             yield other, rank
+
+
+@lru_cache(maxsize=1024)
+def _variants(
+    letter: str, marks: Form, major: tuple[int, ...], in_use: frozenset[str]
+) -> list[tuple[str, frozenset[str]]]:
+    """The symbols with another letter or diacritic, and the features in which each is opposed."""
+    _, own = _spelled(letter, *marks)
+    variants = [(other, *marks) for other in _letters(major)]
+    variants += [(letter, *sorted({*marks} ^ {mark})) for mark in sorted(in_use)]
+    return [
+        (other, frozenset(f for f, _ in own.items() ^ theirs.items() if _opposed(own, theirs, f)))
+        for other, theirs in starmap(_spelled, variants)
+    ]
 
 
 @cache

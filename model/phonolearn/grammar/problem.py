@@ -5,7 +5,6 @@ import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from importlib import resources
 from typing import Any, Literal
 
 import msgspec
@@ -70,12 +69,6 @@ class _File(msgspec.Struct):
 
 ReadChart = Callable[[str], dict[str, str]]
 """From a file's name to its segments' descriptions."""
-
-
-def builtin_problems() -> dict[str, str]:
-    """The text of each built-in problem, by name."""
-    files = sorted(resources.files("phonolearn.builtin").iterdir(), key=lambda f: f.name[:-5])
-    return {f.name[:-5]: f.read_text("utf-8") for f in files if f.name.endswith(".toml")}
 
 
 @checked

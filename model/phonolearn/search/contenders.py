@@ -114,7 +114,10 @@ class ContenderSearch:
         inputs, (n, _, source, result) = known.inputs, known.edits
         needless = np.bincount(n, self.phonology.needless[source, result], len(known))
         marks = np.column_stack([needless.astype(np.int64), self.phonology.violations(known)])
-        contexts = contexts_of(self.phonology, inputs)
+        contexts = {
+            operation: np.array(row_bytes(distinct.reshape(len(distinct), -1)), object)[which]
+            for operation, (distinct, which) in contexts_of(self.phonology, inputs).items()
+        }
         return [
             partial(self._search, own, contexts, word, inputs.boundaries[word], bound, held)
             for own, word, bound in zip(known, known.words.tolist(), (marks @ self._units).tolist())
@@ -123,7 +126,7 @@ class ContenderSearch:
     def _search(
         self,
         known: Candidate,
-        contexts: dict[Operation, Ints],
+        contexts: dict[Operation, Any],
         word: int,
         boundaries: Bools,
         bound: _Packed,
@@ -142,13 +145,12 @@ class ContenderSearch:
             usual[at].add(step)
         layers: list[_Layer] = [defaultdict(dict) for _ in usual]
         layers[0] = sweep.past({start: {0: _Prefix(0, [])}}, inventory.edge)
-        keys = {op: row_bytes(c[word].reshape(c.shape[1], -1)) for op, c in contexts.items()}
         for at in range(len(usual)):
             here = sweep.pruned(layers[at])
             if phonology.sees_boundaries and boundaries[at]:
                 here = sweep.past(here, inventory.boundary)
-            for operation in sorted(keys, key=attrgetter("consumes")):
-                options = self._open_options(operation, keys[operation][at], kinds, bound)
+            for operation in sorted(contexts, key=attrgetter("consumes")):
+                options = self._open_options(operation, contexts[operation][word, at], kinds, bound)
                 if options and operation.consumes:
                     sweep.advance(here, options, usual[at], layers[at + operation.consumes])
                 elif options:

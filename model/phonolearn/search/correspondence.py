@@ -52,13 +52,13 @@ def _sizes(phonology: Phonology, operation: Operation, contexts: Ints) -> Exact:
     """What `Prices` gives for weights, but for phonetic distance."""
     distances = 2 * np.pad(phonology.inventory.distances, ((0, 1), (0, 0))).astype(np.int32)
     shape = (len(operation.outputs), distances.shape[1]) if operation.outputs else (1, 1)
-    sizes = np.zeros((*contexts.shape[:2], *shape), np.int32)
+    sizes = np.zeros((len(contexts), *shape), np.int32)
     for output, parents in enumerate(operation.outputs):
         if parents:
-            each = distances[contexts[:, :, parents, SOURCE]]
-            near, far = each.min(axis=2), each.max(axis=2)
+            each = distances[contexts[:, parents, SOURCE]]
+            near, far = each.min(axis=1), each.max(axis=1)
             # A compromise between two parents is likelier a fusion than a deletion.
-            sizes[:, :, output] = np.where(near, near - (len(parents) > 1), far)
+            sizes[:, output] = np.where(near, near - (len(parents) > 1), far)
     if (operation.consumes, len(operation.outputs)) != (1, 1):
-        sizes[:, :, 0] += _GAP
+        sizes[:, 0] += _GAP
     return sizes

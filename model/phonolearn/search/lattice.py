@@ -6,7 +6,7 @@ the least cost, costs are whole numbers, so no rounding ever decides a winner.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from heapq import heappop, heappush
 from itertools import count
 from typing import Any, NamedTuple, Self
@@ -93,10 +93,10 @@ class Lattice:
         """[words, positions, moves]"""
         phonology, inputs, never = self.arcs.phonology, self.inputs, self.semiring.never
         parts = []
-        for operation, contexts in contexts_of(phonology, inputs).items():
+        for operation, (contexts, which) in contexts_of(phonology, inputs).items():
             costs = self.semiring.steps(operation, contexts)
             np.copyto(costs, never, where=~allowed(phonology, operation, contexts))
-            parts.append(costs.reshape(*inputs.segments.shape, -1))
+            parts.append(costs.reshape(len(costs), -1).take(which, axis=0))
         fixed = [inputs.present] + [
             ~inputs.boundaries,
             inputs.boundaries,
@@ -124,22 +124,29 @@ class Lattice:
             (self._costs < never).any(axis=0), arcs.starts[:-1], axis=1
         )
 
-        def through(bundle: list[int], at: int, target: int) -> Iterator[Exact]:
-            """[states, columns]: the cost of going on by some arcs, in one or more parts."""
-            transitions = []
+        @lru_cache(maxsize=1)  # each insertion at a site has the same
+        def priced(arc: int, at: int) -> Exact:
+            own = self._costs[:, at, arcs.starts[arc] : arcs.starts[arc + 1]]
+            costs = np.ascontiguousarray(own.T).take(tournament.segments, axis=0)
+            costs += marked
+            costs[-1] = never
+            return costs
+
+        def through(bundle: list[int], at: int, target: int) -> list[Exact]:
+            """[states, columns]: the cost of going on by some arcs, if any is possible."""
+            transitions, others = [], []
             for n in (n for n in bundle if possible[at, n]):
                 move, then = arcs.starts[n], to_go[at + arcs.arcs[n].advance, target]
-                own = np.ascontiguousarray(self._costs[:, at, move : arcs.starts[n + 1]].T)
-                if not arcs.is_segment[move]:
-                    yield then[arcs.following[:, move]] + self._marked[:, move, None] + own
-                    continue
-                then = np.roll(then, -1, axis=1) if self._emits[move] else then
-                transitions.append(costs := then.take(tournament.targets, axis=0))
-                costs += own.take(tournament.segments, axis=0)
-                costs += marked
-                costs[-1] = never
+                if arcs.is_segment[move]:
+                    then = np.roll(then, -1, axis=1) if self._emits[move] else then
+                    transitions.append(costs := then.take(tournament.targets, axis=0))
+                    costs += priced(n, at)
+                else:
+                    own = self._marked[:, move, None] + self._costs[:, at, move]
+                    others.append(then.take(arcs.following[:, move], axis=0) + own)
             if transitions:
-                yield tournament(reduce(plus, transitions), plus)
+                others.append(tournament(reduce(plus, transitions), plus))
+            return [reduce(plus, others)] if others else []
 
         for at in reversed(range(positions)):
             found: dict[tuple[int, int], list[Exact]] = {}
@@ -147,8 +154,7 @@ class Lattice:
                 parts = []
                 for bundle, target in arcs.leaving[phase]:
                     if (key := (bundle[0], target)) not in found:
-                        ways = list(through(bundle, at, target))
-                        found[key] = [reduce(plus, ways)] if ways else []
+                        found[key] = through(bundle, at, target)
                     parts += found[key]
                 to_go[at, phase] = reduce(plus, parts, np.array(never, to_go.dtype))
         return to_go

@@ -2,38 +2,55 @@
 
 A *context* is all that this depends on. It has a row for each segment that the operation consumes,
 or one for the site of an insertion: the segment or NOTHING, whether it is frozen, and whether it is
-in each of the phonology's places. Answers are [..., outputs, segments], or [..., 1, 1] for an
-operation with no output.
+in each of the phonology's places. Answers are [contexts, outputs, segments], or [contexts, 1, 1]
+for an operation with no output.
 """
 
-from typing import Any
+from collections.abc import Sequence
+from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phonolearn.candidates.batches import NOTHING, Inputs
 from phonolearn.candidates.operations import CHANGE, Operation
 from phonolearn.grammar.phonology import Phonology
-from phonosolver.arrays import Bools, Exact, Ints
+from phonosolver.arrays import Bools, Exact, Ints, exact_type
 
 SOURCE, FROZEN, PLACES = range(3)
 
 
-def contexts_of(phonology: Phonology, inputs: Inputs) -> dict[Operation, Ints]:
-    """For each operation in use: [words, positions, rows, 2 + places]."""
-    in_use, positions = phonology.gen.in_use, inputs.segments.shape[1]
-    rows = np.zeros((2, *inputs.segments.shape, PLACES + len(phonology.places)), np.int64)
-    sites, segments = rows
-    sites[..., SOURCE], segments[..., SOURCE] = NOTHING, inputs.segments
-    segments[..., FROZEN] = inputs.frozen
-    for n, place in enumerate(phonology.places, start=PLACES):
-        sites[..., n], segments[..., n] = place.sites(inputs), place.segments(inputs)
-    spans = {
-        n: segments[:, (np.arange(positions)[:, None] + range(n)) % positions]
-        if n
-        else sites[:, :, None]
-        for n in {operation.consumes for operation in in_use}
-    }
-    return {operation: spans[operation.consumes] for operation in in_use}
+class Contexts(NamedTuple):
+    """`distinct` is [contexts, rows, 2 + places], and `which` is [words, positions]."""
+
+    distinct: Ints
+    which: Ints
+
+
+def contexts_of(phonology: Phonology, inputs: Inputs) -> dict[Operation, Contexts]:
+    """The contexts of each operation in use."""
+    places, positions = phonology.places, inputs.segments.shape[1]
+    nothing = np.full_like(inputs.segments, NOTHING)
+    sites = _distinct([nothing, np.zeros_like(nothing), *(p.sites(inputs) for p in places)])
+    rows, which = _distinct([inputs.segments, inputs.frozen, *(p.segments(inputs) for p in places)])
+    spans = {0: Contexts(sites[0][:, None], sites[1]), 1: Contexts(rows[:, None], which)}
+    for span in {operation.consumes for operation in phonology.gen.in_use} - {0, 1}:
+        runs, own = _distinct(
+            [which[:, (np.arange(positions) + n) % positions] for n in range(span)]
+        )
+        spans[span] = Contexts(rows[runs], own)
+    return {operation: spans[operation.consumes] for operation in phonology.gen.in_use}
+
+
+def _distinct(columns: Sequence[NDArray[Any]]) -> tuple[Ints, Ints]:
+    """The distinct rows that some arrays make together, and the row at each of their places."""
+    sizes = [2 if column.dtype == bool else int(column.max()) + 2 for column in columns]
+    codes = np.zeros(columns[0].shape, exact_type(prod(sizes)))
+    for column, size in zip(columns, sizes):
+        codes = codes * size + column
+    _, first, which = np.unique(codes, return_index=True, return_inverse=True)
+    return np.stack([column.ravel()[first] for column in columns], axis=1), which
 
 
 def allowed(phonology: Phonology, operation: Operation, contexts: Ints) -> Bools:

@@ -50,7 +50,8 @@ class Generated(CandidateSpace):
         contexts = contexts_of(phonology, self._inputs).items()
         for column in phonology.faithfulness:
             alone = Prices(phonology, np.eye(len(weights))[column], nudge=0)
-            marks = np.concatenate([alone(*c).reshape(*moves.shape[:2], -1) for c in contexts], 2)
+            parts = (alone(op, own).reshape(len(own), -1)[which] for op, (own, which) in contexts)
+            marks = np.concatenate(list(parts), axis=2)
             expected[:, column] = (moves[:, :, : marks.shape[2]] * marks).sum(axis=(1, 2))
         return Sums(-lattice.totals - lattice.semiring.outcomes[first], expected)
 

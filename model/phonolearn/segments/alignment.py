@@ -30,7 +30,7 @@ class Aligner:
 
     def distance(self, a: Form, b: Form) -> float:
         """The cost of the best alignment."""
-        return self.align(a, b)[0]
+        return self._trimmed(a, b)[2][0]
 
     def only_a_vowel(self, a: Form, b: Form) -> bool:
         """Whether one form is the other with one more vowel."""
@@ -39,14 +39,20 @@ class Aligner:
 
     def align(self, a: Form, b: Form) -> tuple[float, Pairs]:
         """The best alignment and its cost. A gap goes as far to the right as it can."""
+        head, tail, (cost, middle) = self._trimmed(a, b)
+        return cost, (*zip(head, head), *middle, *zip(tail, tail))
+
+    def _trimmed(self, a: Form, b: Form) -> tuple[Form, Form, tuple[float, Pairs]]:
+        """What two forms start and end with, and the alignment of the rest."""
+        if a == b:
+            return a, (), (0, ())
         start, end, shorter = 0, 0, min(len(a), len(b))
         while start < shorter and a[start] == b[start]:
             start += 1
         while end < shorter - start and a[-1 - end] == b[-1 - end]:
             end += 1
-        cost, middle = self._middle(a[start : len(a) - end], b[start : len(b) - end])
-        head, tail = a[:start], a[len(a) - end :]
-        return cost, (*zip(head, head), *middle, *zip(tail, tail))
+        middle = self._middle(a[start : len(a) - end], b[start : len(b) - end])
+        return a[:start], a[len(a) - end :], middle
 
     def _align(self, a: Form, b: Form) -> tuple[float, Pairs]:
         table = [[GAP * j for j in range(len(b) + 1)]]

@@ -63,11 +63,6 @@ def segment_pattern(known: Sequence[str]) -> re.Pattern[str]:
     return re.compile("|".join([*(f"{re.escape(s)}[{_MARK}]*" for s in joined), SYMBOL.pattern]))
 
 
-def without_prosody(text: str) -> str:
-    """A form without its stress marks and syllable dots."""
-    return " ".join(tokens(text))
-
-
 def tokens(text: str) -> list[str]:
     """The segments of a form that has spaces between them."""
     return text.translate(_NO_PROSODY).split()

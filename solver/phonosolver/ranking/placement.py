@@ -11,7 +11,7 @@ from math import comb
 import numpy as np
 
 from phonosolver.arrays import Bools, Ints
-from phonosolver.orderings import Ordering, closure
+from phonosolver.orderings import Ordering
 from phonosolver.ranking.graph import Unranked
 from phonosolver.support import Support
 
@@ -37,8 +37,8 @@ class Choice:
     def holding_back(self, rows: Ints) -> list[str]:
         """The free constraints that a fixed ranking puts above an active one, however far."""
         waiting = set(self.active(self.unranked.names, rows))
-        if waiting and self.orderings:
-            waiting |= {higher for higher, lower in closure(self.orderings) if lower in waiting}
+        while more := {higher for higher, lower in self.orderings if lower in waiting} - waiting:
+            waiting |= more
         return [name for name in self.unranked.free() if name in waiting]
 
     def active(self, names: Sequence[str], rows: Ints) -> list[str]:

@@ -1,11 +1,9 @@
 """The one place that calls OR-Tools. Its answers are floating-point, so callers check them."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from ortools.linear_solver.python import model_builder_helper as ortools
 
 from phonosolver.arrays import Floats
 from phonosolver.progress import announce
@@ -41,8 +39,12 @@ def minimize(
     >>> minimize([1, 1], np.array([[1, -1]]), 1, floors=1).values.tolist()
     [2.0, 1.0]
     """
+    from ortools.linear_solver.python import model_builder_helper as ortools
+
     height, width = rows.shape
-    model = _model(
+    model: Any = ortools.ModelBuilderHelper()  # its stubs give arrays impossible shapes
+    _load(
+        model,
         np.full(width, costs, float),
         rows,
         np.full(height, at_least, float),
@@ -69,6 +71,8 @@ def minimize(
 
 def _solve_interruptibly(solver: Any, model: Any) -> None:
     """Solve in another thread, since Python hears Ctrl-C only between its own steps."""
+    from concurrent.futures import ThreadPoolExecutor, wait
+
     with ThreadPoolExecutor(1) as pool:
         solving = pool.submit(solver.solve, model)
         try:
@@ -81,9 +85,7 @@ def _solve_interruptibly(solver: Any, model: Any) -> None:
     solving.result()
 
 
-def _model(costs: Floats, rows: NDArray[Any], at_least: Floats, floors: Floats) -> Any:
-    # The stubs of OR-Tools give its arrays impossible shapes.
-    model: Any = ortools.ModelBuilderHelper()
+def _load(model: Any, costs: Floats, rows: NDArray[Any], at_least: Floats, floors: Floats) -> None:
     row, column = np.nonzero(rows)
     values, no_ceiling = rows[row, column].astype(float), np.full(len(costs), np.inf)
     if len(values) > _FEW_TERMS:
@@ -95,11 +97,10 @@ def _model(costs: Floats, rows: NDArray[Any], at_least: Floats, floors: Floats) 
         model.fill_model_from_sparse_data(
             floors, no_ceiling, costs, at_least, at_least + np.inf, matrix
         )
-        return model
+        return
     variables = model.add_var_array_with_bounds(floors, no_ceiling, np.zeros(len(costs), bool), "")
     model.set_objective_coefficients(variables.tolist(), costs.tolist())
     for bound in at_least.tolist():
         model.set_constraint_lower_bound(model.add_linear_constraint(), bound)
     for term in zip(row.tolist(), column.tolist(), values.tolist()):
         model.add_term_to_constraint(*term)
-    return model

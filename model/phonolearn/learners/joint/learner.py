@@ -1,7 +1,7 @@
 """The joint learner, from words or a table to an analysis."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from phonolearn.analysis import Analysis, Rejection, learning_settings
@@ -92,12 +92,22 @@ def _derivations(draft: _Draft) -> dict[Datum, Candidate]:
 
 def _completed(draft: _Draft, known: dict[Datum, Candidate]) -> Phonology:
     """Where /d/ becomes [t], let /z/ become [s] although no word has one, if no word objects."""
-    phonology, symbols = draft.phonology, draft.phonology.inventory.symbols
-    for change in changes_in(known.values(), phonology.inventory):
-        larger = with_counterparts(phonology, [[change]], symbols)
-        if larger is not phonology and not len(Fitter(larger, list(known)).losers(draft.weights)):
-            phonology = larger
-    return phonology
+    inventory = draft.phonology.inventory
+
+    def fits(larger: Phonology) -> bool:
+        return larger is draft.phonology or not len(
+            Fitter(larger, list(known)).losers(draft.weights)
+        )
+
+    def grown(allow: Callable[[Phonology], bool]) -> Phonology:
+        phonology = draft.phonology
+        for change in changes_in(known.values(), inventory):
+            larger = with_counterparts(phonology, [[change]], inventory.symbols)
+            phonology = larger if larger is not phonology and allow(larger) else phonology
+        return phonology
+
+    # Mostly no word objects to any of them, and then one check does for all.
+    return largest if fits(largest := grown(lambda _: True)) else grown(fits)
 
 
 def _induce(

@@ -12,9 +12,10 @@ from operator import ne
 import numpy as np
 
 from phonolearn.analysis import Analysis, Rejection, learning_settings
+from phonolearn.builtin import builtin_problems
 from phonolearn.candidates.forms import Candidate, Datum, Underlying, edit
 from phonolearn.grammar.phonology import Phonology
-from phonolearn.grammar.problem import builtin_problems, parse_problem
+from phonolearn.grammar.problem import parse_problem
 from phonolearn.learners.reference.readings import Derivation, Reading
 from phonolearn.learners.reference.segmentation import segment
 from phonolearn.morphology.corpus import Corpus
