@@ -84,8 +84,8 @@ def _sum(terms: list[tuple[str, int]]) -> str:
 def irreducible(items: Sequence[Item], fails: Callable[[list[Item]], bool]) -> list[Item]:
     """A subset of failing `items` that still fails, and passes without any one member.
 
-    This is the deletion filter, trying large blocks first. Early items are kept in preference
-    to late ones.
+    This is the deletion filter (Chinneck & Dravnieks 1991), trying large blocks first. Early items
+    are kept in preference to late ones.
 
     >>> irreducible(range(10), lambda kept: 3 in kept and 7 in kept)
     [3, 7]

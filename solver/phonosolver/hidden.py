@@ -1,8 +1,9 @@
 """Winners with hidden structure: a disjunction, so it is branched on above the backend.
 
 An attested form may come from its input by several correspondences, each with its own
-violations. It need only win by one. The search is conflict-directed backjumping: a datum's other
-structures are asked for only when a conflict names it.
+violations. It need only win by one. This is inconsistency detection (Tesar 2004), by
+conflict-directed backjumping (Prosser 1993): a datum's other structures are asked for only when a
+conflict names it.
 """
 
 from collections.abc import Callable, Sequence

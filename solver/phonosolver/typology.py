@@ -1,4 +1,4 @@
-"""Factorial typology: every language that some ranking, or some weighting, generates.
+"""Factorial typology (Prince & Smolensky 1993): the languages of all rankings or weightings.
 
 A language is one winning candidate for each input. Of candidates with the same violations, the
 first stands for all. Languages come as they are found, in arrays of [languages, inputs].

@@ -3,7 +3,7 @@
 Each row that has both the wanted cell and a known one is a precedent. A regular precedent speaks
 for the form of the grammar's that is most like its own, and an exception for its own change of
 ending. Those that share a longer ending count for more, by interpolation as in an n-gram model. A
-pair of columns that differ at the start is read backwards.
+pair of columns that differ at the start is read backwards. Compare Albright & Hayes (2003).
 """
 
 from collections import Counter, defaultdict

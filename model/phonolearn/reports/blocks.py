@@ -1,7 +1,7 @@
 """The blocks of a report, which each output format draws in its own way."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -40,7 +40,8 @@ class Text:
     kind: str = "paragraph"
 
 
-Block = Table | Text | Drawing
+Block = Table | Text | Drawing | Callable[[], Drawing]
+"""A drawing that takes work may be left to be made when a format shows it."""
 
 
 def heading(text: str) -> Text:

@@ -1,8 +1,9 @@
 """Hasse diagrams and plots of weights, laid out once for SVG, TikZ and DOT."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from phonolearn.text import width_of
@@ -61,31 +62,31 @@ def hasse_diagram(
 
     `arguments` are winners and losers. Constraints in no argument stand in a row at the foot.
     """
+    import networkx as nx
+
     names = [name for stratum in strata for name in stratum]
     number, texts = {name: n for n, name in enumerate(names)}, list(names)
-    edges = []
-    for winners, losers in arguments:
-        source = number[winners[0]]
+    graph: nx.DiGraph[int] = nx.empty_graph(len(names), nx.DiGraph)
+    downward, above = graph.copy(), {}
+    for winners, losers in (([number[c] for c in side] for side in both) for both in arguments):
+        # Disjunctions can make cycles. The strata fit them, so some winner precedes every loser.
+        source, highest = winners[0], [winner for winner in winners if winner < min(losers)]
         if len(winners) > 1:
-            source = len(texts)
+            above[source := len(texts)] = highest
             texts.append("or")
-            edges += [(number[winner], source, "dashed") for winner in winners]
-        edges += [(source, number[loser], "solid") for loser in losers]
-    parents = defaultdict(list)
-    for a, b, _ in edges:
-        parents[b].append(a)
-    # The strata fit the arguments, so some winner of each has its depth before any of its losers.
-    depth: dict[int, float] = {}
-    for n in range(len(names)):
-        for parent in (p for p in parents[n] if p >= len(names)):
-            depth.setdefault(parent, 0.5 + max(depth[w] for w in parents[parent] if w in depth))
-        depth[n] = max((int(depth[parent]) + 1 for parent in parents[n]), default=0)
-    linked = {node for a, b, _ in edges for node in (a, b)}
+            graph.add_edges_from(product(winners, [source]), style="dashed")
+        graph.add_edges_from(product([source], losers), style="solid")
+        downward.add_edges_from(product(highest, losers))
+    layers = enumerate(nx.topological_generations(downward))
+    depth: dict[int, float] = {node: n for n, layer in layers for node in layer}
+    depth |= {node: 0.5 + max(map(depth.__getitem__, own)) for node, own in above.items()}
+    edges = [(a, b, graph[a][b]["style"]) for a, b in graph.edges]
+    linked = {node for edge in graph.edges for node in edge}
     foot = max((depth[node] + 1 for node in linked), default=0)
     rows = defaultdict(list)
     for node in range(len(texts)):
         rows[depth[node] if node in linked else foot].append(node)
-    places = _place(rows, parents, [_LETTER * width_of(text) + 28 for text in texts], foot)
+    places = _place(rows, graph.pred, [_LETTER * width_of(text) + 28 for text in texts], foot)
     width = 2 * max(abs(x) + _LETTER * width_of(texts[n]) / 2 + 16 for n, (x, _) in places.items())
     labels = [Label(places[n][0] + width / 2, places[n][1], text) for n, text in enumerate(texts)]
     lines = []
@@ -99,7 +100,7 @@ def hasse_diagram(
 
 def _place(
     rows: Mapping[float, list[int]],
-    parents: Mapping[int, list[int]],
+    parents: Mapping[int, Iterable[int]],
     widths: list[float],
     foot: float,
 ) -> dict[int, tuple[float, float]]:

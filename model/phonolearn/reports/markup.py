@@ -61,6 +61,7 @@ def _environment(language: str) -> Environment:
 def render(template: str, title: str, blocks: Sequence[Block], status: str) -> str:
     """The report, or for SVG and DOT its first drawing."""
     language = template.rpartition(".")[2]
+    blocks = [block() if callable(block) else block for block in blocks]
     drawing = next((block for block in blocks if isinstance(block, Drawing)), None)
     if language in ("svg", "dot") and (
         drawing is None or (language == "dot" and drawing.edges is None)

@@ -1,6 +1,7 @@
 """The reports of `weigh`, `rank` and `typology`."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from phonolearn.reports.blocks import Block, Table, Text, heading, items
@@ -68,7 +69,7 @@ def argument_blocks(ranking: Ranking, basis: "Sequence[Argument]", full: bool) -
         yield from items([f"{argument}   ({some_of(list(pairs), 50 if full else 2)})"])
     if not basis:
         yield Text("Every ranking fits.")
-    yield hasse_diagram(ranking.strata, [argument[:2] for argument in basis])
+    yield partial(hasse_diagram, ranking.strata, [argument[:2] for argument in basis])
 
 
 def _gang(conflict: Conflict, weights: Weights, explained: bool = False) -> list[Block]:

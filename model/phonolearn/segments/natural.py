@@ -1,4 +1,4 @@
-"""The natural classes of an inventory, each by its shortest description."""
+"""The natural classes of an inventory, each by its shortest description in features."""
 
 from functools import lru_cache
 from typing import NamedTuple

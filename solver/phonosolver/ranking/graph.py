@@ -37,6 +37,8 @@ class RankingGraph:
     (True, False)
     >>> [pair.input for pair in graph.because("A", "C").pairs]
     ['1', '2']
+    >>> list(graph.hasse.edges)
+    [('A', 'B'), ('B', 'C')]
     """
 
     def __init__(self, support: Support, orderings: Sequence[Ordering] = ()) -> None:
@@ -68,6 +70,13 @@ class RankingGraph:
             graph.add_edges_from((name, row) for name in winners)
             graph.add_edges_from((row, name) for name in losers)
         return graph
+
+    @cached_property
+    def hasse(self) -> "nx.DiGraph[str]":
+        """The transitive reduction of `must_dominate`, for a consistent graph."""
+        import networkx as nx
+
+        return nx.transitive_reduction(nx.DiGraph({c: self.held_below([c]) for c in self.meets}))
 
     def unranked(self) -> "Unranked":
         """The state before any constraint is placed."""

@@ -1,8 +1,9 @@
 """Which affix morphs are one morpheme?
 
-Morphs that follow the same kind of stem contrast, so they are different morphemes. Each morpheme
-needs a morph after every kind of stem, and takes the most similar one that is left there. If none
-is left it may share another morpheme's. These are proposals: the grammar has the last word.
+The test is complementary distribution (Harris 1942). Morphs that follow the same kind of stem
+contrast, so they are different morphemes. Each morpheme needs a morph after every kind of stem, and
+takes the most similar one that is left there. If none is left it may share another morpheme's.
+These are only proposals: a grouping stands if the grammar can derive it.
 """
 
 from collections import defaultdict
@@ -53,7 +54,7 @@ class Affixes:
         order = np.lexsort((-self._sizes, -contrasts)).tolist()
         waiting, known = list(order), np.zeros(len(morphs), bool)
         sparse = contrasts < 0.8 * contrasts.max()
-        while waiting:  # next comes the full context with fewest new morphs: least can go wrong
+        while waiting:  # the fewer new morphs a context has, the fewer can be paired wrongly
             new = np.where(
                 sparse, len(morphs), (self._real & ~known[:, None]).sum(axis=0) * known.any()
             )

@@ -1,8 +1,8 @@
 """Find each column's prefix and suffix in a table whose rows and columns are given.
 
-The affixes are those that make the description shortest: each row's stem spelled once, plus the
-edits that turn prefix + stem + suffix into each word. An affix segment that varies pays for each
-variant, which keeps stem material out of the affixes even where a row has a single form.
+The affixes are those of minimum description length (Rissanen 1978): each row's stem spelled once,
+plus the edits that turn prefix + stem + suffix into each word. An affix segment that varies pays
+for each variant, which keeps stem material out of the affixes even where a row has a single form.
 """
 
 from collections import Counter, defaultdict
@@ -47,7 +47,7 @@ def cut_table(
                 options = dict.fromkeys(cutter.options(sample, affixes, column, side, residues))
                 tables = ([*affixes[:column], o, *affixes[column + 1 :]] for o in options)
                 affixes = min(tables, key=partial(cutter.bits, sample))
-        # The cut may be off by a segment in every column at once, where no one column lets go.
+        # If every affix is a segment too long or short, mending just one costs more. So try all.
         everyone = list(dict.fromkeys(row for sample in samples for row in sample))
         shorter = [(p[:-1], s) for p, s in affixes], [(p, s[1:]) for p, s in affixes]
         longer = (_extended(samples, affixes, side) for side in (0, 1))
@@ -62,7 +62,7 @@ def cut_table(
 def _longer(
     rows: Sequence[Row], samples: Sequence[Sequence[Row]], affixes: list[Affixes], cutter: "_Cutter"
 ) -> Iterator[list[Affixes]]:
-    """Longer affixes that lose narrowly here, for variants that a grammar may predict."""
+    """Longer affixes that cost a little more, since a grammar may predict their variants."""
     if (words := sum(map(len, rows))) <= _MOST_WORDS_CUT_TWICE:
         most = cutter.bits(rows, affixes) + _BITS_A_WORD * words
         for side in (0, 1):

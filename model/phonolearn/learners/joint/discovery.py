@@ -2,7 +2,8 @@
 
 The program minimises each constraint's cost in bits times its weight, plus a price for the slack
 by which a word may fail. Rows are losers, added when they win. Columns are constraints, added when
-the dual values show that they would pay. A word that keeps its slack is an exception.
+the dual values show that they would pay (Gilmore & Gomory 1961; for learning, Demiriz, Bennett &
+Shawe-Taylor 2002). A word that keeps its slack is an exception.
 """
 
 from collections.abc import Collection, Mapping
@@ -165,7 +166,8 @@ class Discovery:
                 self._usable = (optimum.weights > _TOLERANCE) | (costs() < _CHEAP)
             if optimum.objective > 0.995 * before.objective or self.work > self._deadline:
                 break
-        # A sum of weights favours many small ones. Reweighting brings it closer to a count.
+        # A sum of weights favours many small ones. Reweighting (Candès, Wakin & Boyd 2008) brings
+        # it closer to a count of the constraints in use.
         for _ in range(2 if len(self._used(optimum)) > 1 else 0):
             dearer = eagerness * self._prices(optimum)
             optimum = self._solve(costs() * 2 / (optimum.weights + 0.5), dearer)
@@ -239,7 +241,7 @@ class Discovery:
         lost = np.flatnonzero((without.slack > _TOLERANCE) & (optimum.slack <= _TOLERANCE))
         count = len(set(stems))
         features = (self._bits[column] - _BITS_WITHOUT_FEATURES) // BITS_A_FEATURE
-        # One lexeme, one in forty, or one for each feature; but a tiny table has none to spare.
+        # Few is one, one in forty or one a feature, whichever is most, but never over a tenth.
         few = min(max(1, count // 40, features), count // 10)
         return len({stems[n] for n in lost}) <= few and not self._is_faithfulness(column)
 

@@ -2,7 +2,8 @@
 
 The LP's dual values weight the n-grams of each loser against those of its winner. A constraint's
 gain is the weight of the n-grams that it matches. Starting from the heaviest n-grams, each class
-of the sequence in turn is replaced by the natural class with the most gain for its cost.
+of the sequence in turn is replaced by the natural class with the most gain for its cost. The
+space of constraints is Hayes & Wilson's (2008).
 """
 
 from collections.abc import Iterator

@@ -95,7 +95,7 @@ def _slips(
     derived: dict[Form, list[Candidate]],
     outputs: dict[Form, list[Candidate]],
 ) -> dict[Form, Candidate]:
-    """For words with no parse, or an improbably lonely stem: a regular form one edit away."""
+    """For words with no parse, or a stem of their own: a regular form one edit away."""
     own = {word: _stem(found[0]) for word, found in derived.items()}
     uses = Counter(own.values())
     columns = {_column(parse.input) for found in derived.values() for parse in found}
@@ -119,12 +119,12 @@ def _slips(
                 ]
 
     def weakness(guess: Candidate) -> tuple[bool, bool]:
-        """A stem as lonely as the word's, or a word that was heard anyway, is a poor guess."""
+        """A guess is poor if its stem has just one word too, or if it was heard anyway."""
         return uses[_stem(guess)] == 1, guess.output in derived
 
     meant = {word: min(near[word], key=weakness) for word in doubtful if near[word]}
     sure = {w: p for w, p in meant.items() if weakness(p) <= (False, w not in derived)}
-    # Where the list is seen to have slips, a poor guess is still likelier than a lonely stem.
+    # If the list clearly has typos, even a doubtful one is likelier than a stem with one word.
     noisy = len(sure) >= max(_FEWEST_SLIPS, 2 * lonely * len(uses))
     return meant if noisy else sure
 

@@ -1,7 +1,8 @@
 """Underlying forms, chosen slot by slot, so that one may combine parts of several allomorphs.
 
 Every occurrence of a morpheme is aligned with its typical shape. A slot whose segments differ from
-word to word is an alternation, and a hypothesis says which of them is underlying.
+word to word is an alternation, and a hypothesis says which of them is underlying. So an underlying
+form need not be any one allomorph (Kenstowicz & Kisseberth 1977).
 """
 
 from collections import Counter, defaultdict

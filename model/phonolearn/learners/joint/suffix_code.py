@@ -1,8 +1,9 @@
 """The shortest description of words as stems and suffixes. Words are strings, a letter a segment.
 
-The description spells each stem and each suffix once, and then says for every stem which suffixes
-it was seen with. Given the suffixes' rates, the best set of stems is found exactly on the trie of
-the words. The rates are then estimated again, and a suffix that does not pay its way is dropped.
+This is minimum description length (Rissanen 1978), as Goldsmith (2001) applies it to morphology.
+The code spells each stem and each suffix once, and then says for every stem which suffixes it was
+seen with. Given the suffixes' rates, the best set of stems is found exactly on the trie of the
+words. The rates are then estimated again, and a suffix that costs more than it saves is dropped.
 """
 
 from collections import Counter, defaultdict
@@ -123,7 +124,7 @@ class SuffixCode:
         return trees, solved
 
     def _branchings(self, core: float) -> list[tuple[str, str]]:
-        """A first guess: stems at which words part ways, with endings that recur at such points.
+        """A first guess (Harris 1955): stems after which words differ, with endings that recur.
 
         An ending must be at least the share `core` as common as the commonest.
         """
@@ -169,9 +170,10 @@ class SuffixCode:
         return sum(self.spelling.letters[letter] + 1.5 for letter in suffix)
 
     def _open(self, stem: str) -> float:
+        """The bits to list a stem that is seen with no suffix."""
         if stem not in self._stem_bits:
-            self._stem_bits[stem] = self.spelling(stem)
-        return self._stem_bits[stem] + self.absent[self.kinds[stem[-1]]]
+            self._stem_bits[stem] = self.spelling(stem) + self.absent[self.kinds[stem[-1]]]
+        return self._stem_bits[stem]
 
     def _forest(self) -> list[_Node]:
         """The possible stems that words share, nested by prefix. Each tree is its own problem."""
