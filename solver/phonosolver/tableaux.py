@@ -18,7 +18,9 @@ class Tableaux(Displayed):
     """One tableau an input. Input n has the candidates from `starts[n]` up to `starts[n + 1]`.
 
     `outputs` and `frequencies` are [candidates], and `violations` [candidates, constraints].
-    `floor` is the least weight allowed.
+    `floor` is the least weight allowed. Where outputs have hidden structure, `overt` gives what is
+    heard of each. Candidates of one input that sound alike and have one frequency are *parses* of
+    the same form: the frequency is the form's, and it need only win by one of them.
     """
 
     constraints: tuple[str, ...]
@@ -31,6 +33,30 @@ class Tableaux(Displayed):
     abbreviations: tuple[str, ...] = ()
     orderings: tuple[Ordering, ...] = ()
     floor: float = 1
+    overt: tuple[str, ...] = ()
+
+    @property
+    def heard(self) -> tuple[str, ...]:
+        """[candidates]: the overt forms."""
+        return self.overt or self.outputs
+
+    @cached_property
+    def forms(self) -> Ints:
+        """[candidates]: the first parse of the same attested form, or else the candidate itself."""
+        forms, first = np.arange(len(self.outputs)), dict[tuple[int, str, float], int]()
+        for c in np.flatnonzero(self.frequencies > 0).tolist():
+            forms[c] = first.setdefault((self.owners[c], self.heard[c], self.frequencies[c]), c)
+        return forms
+
+    @cached_property
+    def counts(self) -> Floats:
+        """[candidates]: the frequencies, with each form's only on its first parse."""
+        return np.where(self.forms == np.arange(len(self.forms)), self.frequencies, 0)
+
+    @cached_property
+    def wins(self) -> Bools:
+        """[candidates]: whether each is a parse of its input's winner."""
+        return np.asarray(self.forms == self.winners[self.owners])
 
     @cached_property
     def owners(self) -> Ints:
@@ -46,8 +72,7 @@ class Tableaux(Displayed):
     @cached_property
     def losers(self) -> Ints:
         """The other candidates of the inputs that have a winner, in the support's order."""
-        winner = self.winners[self.owners]
-        return np.flatnonzero((winner >= 0) & (winner != np.arange(len(winner))))
+        return np.flatnonzero((self.winners[self.owners] >= 0) & ~self.wins)
 
     @cached_property
     def support(self) -> Support:
@@ -93,15 +118,12 @@ class Tableaux(Displayed):
 
         Marks are counted from each input's commonest candidate, so that large sums do not cancel.
         """
-        commonest = np.maximum(self.winners, self.starts[:-1])
-        marks, seen = (
-            self.violations - self.violations[commonest[self.owners]],
-            self.frequencies > 0,
-        )
-        heard = Listed(marks[seen], np.arange(seen.sum()))
-        return Observations(
-            Listed(marks, self.owners), heard, self.owners[seen], self.frequencies[seen]
-        )
+        commonest, seen = np.maximum(self.winners, self.starts[:-1]), self.counts > 0
+        marks = self.violations - self.violations[commonest[self.owners]]
+        parses = np.flatnonzero(self.frequencies > 0)
+        parses = parses[np.argsort(self.forms[parses], kind="stable")]
+        heard = Listed(marks[parses], np.unique(self.forms[parses], return_inverse=True)[1])
+        return Observations(Listed(marks, self.owners), heard, self.owners[seen], self.counts[seen])
 
     def full_name(self, name: str) -> str:
         """A constraint's name, from that or its abbreviation."""

@@ -20,7 +20,9 @@ from phonolearn.cli.common import (
 
 READING = together(
     click.argument("tableaux"),
-    click.option("--winners", metavar="FILE", help="A Praat PairDistribution."),
+    click.option(
+        "--winners", metavar="FILE", help="A PairDistribution, or rows of input and output."
+    ),
     click.option(
         "--apriori", metavar="FILE", help="Fixed rankings: OTSoft's matrix, or A > B lines."
     ),

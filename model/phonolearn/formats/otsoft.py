@@ -9,6 +9,7 @@ import numpy as np
 
 from phonolearn import limits
 from phonolearn.formats.grid import Row, format_grid, without_remarks
+from phonolearn.formats.hidden import with_arrows, written_outputs
 from phonosolver.arrays import Floats, Ints
 from phonosolver.errors import PhonoError, located
 from phonosolver.orderings import Ordering, read_orderings, top_down
@@ -37,7 +38,8 @@ def parse_otsoft(grid: Sequence[Row]) -> Tableaux:
     first = next((n for n, row in enumerate(rows) if len(row.trimmed()) > _LEADING), None)
     if first is None:
         raise PhonoError(f"this layout is not one that can be read; {_LAYOUT}")
-    header, *body = _in_order(without_remarks(rows[first:]))
+    rows = without_remarks(rows[first:])
+    header, *body = with_arrows(rows) or _in_order(rows)
     if body and re.fullmatch(
         r"(total|sum)s?:?\t", "\t".join(body[-1].trimmed(2)[:2]), re.IGNORECASE
     ):
@@ -199,6 +201,16 @@ def _frequency(row: Row) -> float:
     return float(text.replace(",", "."))
 
 
+def parse_winners(grid: Sequence[Row]) -> list[tuple[str, str, float]]:
+    """Rows of an input, an output and perhaps a frequency, under any header that says "input"."""
+    pairs = []
+    for row in grid[1:] if grid[0].trimmed()[0].lower() == "input" else grid:
+        if not 2 <= len(cells := row.trimmed()) <= _LEADING:
+            raise PhonoError(f"line {row.line}: give an input, its output, and perhaps a frequency")
+        pairs.append((cells[0], cells[1], _frequency(row) if cells[2:] else 1))
+    return pairs
+
+
 def parse_apriori(grid: Sequence[Row], tableaux: Tableaux) -> tuple[Ordering, ...]:
     """OTSoft's square matrix, in which a filled cell means row ≫ column, or lines of `A > B`."""
     names = tableaux.constraints
@@ -225,7 +237,7 @@ def parse_apriori(grid: Sequence[Row], tableaux: Tableaux) -> tuple[Ordering, ..
 
 def format_otsoft(tableaux: Tableaux) -> str:
     """OTSoft's tab-separated text."""
-    blank = [""] * _LEADING
+    blank, outputs = [""] * _LEADING, written_outputs(tableaux)
     rows = [
         [*blank, *names]
         for names in (tableaux.constraints, tableaux.abbreviations or tableaux.constraints)
@@ -234,9 +246,7 @@ def format_otsoft(tableaux: Tableaux) -> str:
         for c in tableaux.candidates(n):
             frequency = np.format_float_positional(tableaux.frequencies[c], trim="-")
             marks = [str(count or "") for count in tableaux.violations[c].tolist()]
-            rows.append(
-                ["" if c > tableaux.starts[n] else form, tableaux.outputs[c], frequency, *marks]
-            )
+            rows.append(["" if c > tableaux.starts[n] else form, outputs[c], frequency, *marks])
     return format_grid(rows)
 
 

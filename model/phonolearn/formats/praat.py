@@ -1,12 +1,11 @@
 """Praat's OTGrammar and PairDistribution: streams of quoted strings, numbers and <enums>."""
 
 import re
-from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 
 from phonolearn import limits
+from phonolearn.formats.hidden import overt_forms, written_outputs
 from phonosolver.errors import PhonoError
 from phonosolver.orderings import Ordering, top_down
 from phonosolver.support import Support
@@ -93,25 +92,21 @@ def parse_grammar(text: str) -> Tableaux:
     return Tableaux(tuple(names), tuple(inputs), *sizes, orderings=orderings)
 
 
-def with_distribution(tableaux: Tableaux, text: str) -> Tableaux:
-    """The tableaux with the frequencies of a PairDistribution."""
+def parse_distribution(text: str) -> list[tuple[str, str, float]]:
+    """A PairDistribution's inputs, outputs and weights."""
     if "PairDistribution" not in text[:200]:
         raise PhonoError("this is not a Praat PairDistribution")
-    tokens = _Tokens(text[text.index("PairDistribution") :].partition("\n")[2])
-    weights: Counter[tuple[str, str]] = Counter()
+    tokens, pairs = _Tokens(text[text.index("PairDistribution") :].partition("\n")[2]), []
     for _ in range(tokens.whole("the number of pairs")):
         pair = tokens.string("an input"), tokens.string("an output")
-        weights[pair] += max(tokens.number("a weight"), 0)  # type: ignore[assignment]
+        pairs.append((*pair, max(tokens.number("a weight"), 0)))
         tokens.skip_numbers()
-    keys = [(tableaux.inputs[n], output) for n, output in zip(tableaux.owners, tableaux.outputs)]
-    if strays := sorted((+weights).keys() - set(keys)):
-        raise PhonoError(f"the pair '{strays[0][0]}' → '{strays[0][1]}' is in no tableau")
-    return replace(tableaux, frequencies=np.array([weights[key] for key in keys], float))
+    return pairs
 
 
 def format_grammar(tableaux: Tableaux) -> str:
     """An OTGrammar with every constraint at ranking 100."""
-    names = tableaux.constraints
+    names, outputs = tableaux.constraints, written_outputs(tableaux)
     lines = [
         *_heading("OTGrammar 2"),
         "<OptimalityTheory>",
@@ -126,16 +121,23 @@ def format_grammar(tableaux: Tableaux) -> str:
         lines.append(f"input [{n + 1}]: {_quote(form)} {len(tableaux.candidates(n))}")
         for k, c in enumerate(tableaux.candidates(n), start=1):
             marks = " ".join(map(str, tableaux.violations[c].tolist()))
-            lines.append(f"   candidate [{k}]: {_quote(tableaux.outputs[c])} {marks}")
+            lines.append(f"   candidate [{k}]: {_quote(outputs[c])} {marks}")
     return "\n".join(lines) + "\n"
 
 
 def format_distribution(tableaux: Tableaux) -> str:
-    """A PairDistribution with every candidate's frequency."""
-    lines = [*_heading("PairDistribution"), f"{len(tableaux.outputs)} pairs"]
-    for n, output, weight in zip(tableaux.owners, tableaux.outputs, tableaux.frequencies):
-        number = np.format_float_positional(weight, trim="-")
-        lines.append(f"{_quote(tableaux.inputs[n])} {_quote(output)} {number}")
+    """A PairDistribution with every form's frequency, in the tableaux's order."""
+    forms, weights = overt_forms(tableaux), tableaux.frequencies
+    rows, outputs = np.unique(forms).tolist(), list(tableaux.heard)
+    if (weights != weights[forms]).any():  # then the parses themselves are attested
+        rows, outputs = list(range(len(forms))), written_outputs(tableaux)
+    lines = [*_heading("PairDistribution"), f"{len(rows)} pairs"]
+    for c in rows:
+        form, number = (
+            tableaux.inputs[tableaux.owners[c]],
+            np.format_float_positional(weights[c], trim="-"),
+        )
+        lines.append(f"{_quote(form)} {_quote(outputs[c])} {number}")
     return "\n".join(lines) + "\n"
 
 

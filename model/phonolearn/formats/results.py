@@ -71,6 +71,8 @@ def fitted_json(result: Weighed | Ranked) -> Json:
                 {"W": list(winners), "L": list(losers), "pairs": [p and p._asdict() for p in pairs]}
                 for winners, losers, pairs in result.basis
             ]
+    if result.parses:
+        value["parses"] = [dict(zip(("input", "overt", "parse"), row)) for row in result.parses]
     bounded: dict[str, list[str]] = {}
     for n, candidate in zip(tableaux.owners[tableaux.bounded].tolist(), tableaux.bounded.tolist()):
         bounded.setdefault(tableaux.inputs[n], []).append(tableaux.outputs[candidate])
@@ -110,6 +112,8 @@ def tableaux_json(tableaux: Tableaux) -> Json:
     """Tableaux, with each candidate's violations in the order of the constraints."""
     rows = zip(tableaux.outputs, tableaux.frequencies.tolist(), tableaux.violations.tolist())
     candidates = [dict(zip(("output", "frequency", "violations"), row)) for row in rows]
+    for candidate, overt in zip(candidates, tableaux.overt):
+        candidate["overt"] = overt
     spans = zip(tableaux.inputs, tableaux.starts, tableaux.starts[1:])
     return {
         "constraints": list(tableaux.constraints),

@@ -17,9 +17,9 @@ from phonolearn.formats.files import (
     is_same_file,
     is_saved_analysis,
     read_bytes,
-    read_text,
 )
 from phonolearn.formats.grid import format_grid, is_workbook, parse_grid, read_grid
+from phonolearn.formats.hidden import split_parses, with_frequencies
 from phonosolver.errors import PhonoError, located
 from phonosolver.tableaux import Tableaux
 
@@ -45,9 +45,10 @@ def read_tableaux(
 ) -> Tableaux:
     """Read an OTSoft, OT-Help, maxent.ot, OTWorkplace or Praat file.
 
-    `winners` is a Praat PairDistribution, by default NAME.PairDistribution. `apriori` is a file of
-    fixed rankings. Faithfulness is told by name, then by a file NAME.constraints with M or F after
-    each name, and last by `faithfulness` and `markedness`.
+    `winners` is a table of inputs and outputs or a Praat PairDistribution, for an OTGrammar by
+    default NAME.PairDistribution. `apriori` is a file of fixed rankings. Faithfulness is told by
+    name, then by a file NAME.constraints with M or F after each name, and last by `faithfulness`
+    and `markedness`.
     """
     with located(str(path)):
         tableaux, is_praat = _parse(path, encoding, sheet)
@@ -55,7 +56,7 @@ def read_tableaux(
         winners = beside
     if winners:
         with located(str(winners)):
-            tableaux = praat.with_distribution(tableaux, read_text(winners, encoding))
+            tableaux = with_frequencies(tableaux, _winners(winners, encoding))
     if apriori:
         with located(str(apriori)):
             more = otsoft.parse_apriori(read_grid(apriori, encoding), tableaux)
@@ -70,8 +71,15 @@ def _parse(path: FileName, encoding: str | None, sheet: str | None) -> tuple[Tab
     if is_saved_analysis(text):
         raise PhonoError("this is a saved analysis; `save` writes its tableaux to a .txt file")
     if praat.is_praat(text):
-        return praat.parse_grammar(text), True
-    return otsoft.parse_otsoft(parse_grid(data, encoding, sheet)), False
+        return split_parses(praat.parse_grammar(text)), True
+    return split_parses(otsoft.parse_otsoft(parse_grid(data, encoding, sheet))), False
+
+
+def _winners(path: FileName, encoding: str | None) -> list[tuple[str, str, float]]:
+    data = read_bytes(path)
+    if not is_workbook(data) and praat.is_praat(text := decode(data, encoding)):
+        return praat.parse_distribution(text)
+    return otsoft.parse_winners(parse_grid(data, encoding, None))
 
 
 def _classified(tableaux: Tableaux, path: FileName, encoding: str | None = None) -> Tableaux:

@@ -63,9 +63,7 @@ def conflict_blocks(conflict: Conflict) -> list[Block]:
         blocks.append(Text("These cannot all hold, and without any one of them the rest can:"))
     blocks += items(conflict.reasons())
     if len(conflict.support) > len(conflict.pairs):
-        blocks.append(
-            Text("A pair is listed once for each correspondence that its winner could have.")
-        )
+        blocks.append(Text("A pair is listed once for each structure that its winner could have."))
     if 0 < conflict.support.differences.any(axis=0).sum() <= _MOST_COLUMNS:
         blocks.append(comparative_tableau(conflict.support))
     return blocks

@@ -25,6 +25,7 @@ from phonosolver.tableaux import Tableaux
 if TYPE_CHECKING:
     from phonosolver.ranking.basis import Argument
 
+_MOST_PARSES = 20
 _TABLEAUX = {False: 6, True: 400}
 """A short report draws the tableaux only of a file this small, and a full one at most so many."""
 
@@ -88,6 +89,11 @@ def _report(
     tableaux, grammar = result.tableaux, result.solution.grammar
     if result.solution.conflict:
         blocks = conflict_blocks(result.solution.conflict) + blocks
+    if parses := result.parses:
+        shown = parses[: None if full else _MOST_PARSES]
+        blocks += [heading("Parses"), Table.of(("input", "overt form", "parse"), shown)]
+        if len(shown) < len(parses):
+            blocks.append(Text(f"and {len(parses) - len(shown):,} more: --json lists them all."))
     if result.idle:
         blocks += [
             heading("Constraints that do no work"),

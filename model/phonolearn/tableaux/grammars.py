@@ -26,12 +26,18 @@ from phonosolver.display import Displayed
 from phonosolver.errors import PhonoError, unknown
 from phonosolver.grammar import Ranking, Weights
 from phonosolver.orderings import ordering_rows
+from phonosolver.parses import choose_parses
 from phonosolver.space import Listed
 from phonosolver.tableaux import Tableaux
 
 if TYPE_CHECKING:
     from phonosolver.ranking.basis import Argument
     from phonosolver.ranking.graph import RankingGraph
+
+_GIVEN_PARSES = (
+    "Some winners have several parses. The grammar, and all that is said of it, go with the parses "
+    "that are shown; other parses may have other grammars."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,6 +59,15 @@ class Fitted(Solved):
     def notes(self) -> tuple[str, ...]:
         """All that was left out or decided on the user's behalf."""
         return (*_doubts(self.tableaux), *self.solution.notes)
+
+    @property
+    def parses(self) -> list[tuple[str, str, str]]:
+        """With hidden structure: each input, its overt form and the parse that wins."""
+        tableaux = self.tableaux
+        if not tableaux.overt or self.grammar is None:
+            return []
+        winners = zip(tableaux.inputs, tableaux.winners.tolist())
+        return [(form, tableaux.overt[c], tableaux.outputs[c]) for form, c in winners if c >= 0]
 
     @cached_property
     def graph(self) -> "RankingGraph":
@@ -111,7 +126,7 @@ class Ranked(Fitted):
         """Where there is no ranking: weights that fit all the same, if there are any."""
         if self.strata:
             return None
-        found = get_backend("lp").solve(self.tableaux.support, self.tableaux.orderings).grammar
+        found = fit_tableaux(replace(self.tableaux, floor=1), get_backend("lp")).grammar
         return found if isinstance(found, Weights) else None
 
 
@@ -133,8 +148,15 @@ class Stochastic(Displayed):
     @property
     def notes(self) -> tuple[str, ...]:
         """All that was left out, and any doubt about the optimum."""
-        doubt = "The optimiser stopped short of the optimum; a smaller sigma may help."
-        return (*_left_out(self.tableaux), *([] if self.converged else [doubt]))
+        notes = list(_left_out(self.tableaux))
+        if not self.converged:
+            notes.append("The optimiser stopped short of the optimum; a smaller sigma may help.")
+        if (self.tableaux.counts != self.tableaux.frequencies).any():
+            notes.append(
+                "Some forms have several parses. Each shows its whole form's observed share, and "
+                "other weights than these may fit better."
+            )
+        return tuple(notes)
 
 
 def fit_tableaux(
@@ -142,9 +164,17 @@ def fit_tableaux(
 ) -> Weighed | Ranked:
     """A ranking, or weights of least sum or least in whole numbers, as the backend finds them."""
     _require_winners(tableaux)
+    if hidden := _has_parses(tableaux):
+        found = _parsed(tableaux, ranked := getattr(backend, "ranks", False))
+        if isinstance(found, Solution):
+            name = backend_name(backend)
+            return Ranked(tableaux, found, name) if ranked else Weighed(tableaux, found)
+        tableaux = found
     point = Point.WHOLE if whole else Point.MINIMAL
     solve = partial(checked_solve, backend, orderings=tableaux.orderings, point=point, seed=seed)
     solution = solve(tableaux.support)
+    notes = (*solution.notes, _GIVEN_PARSES) if hidden and solution.grammar else solution.notes
+    solution = replace(solution, notes=notes)
     if isinstance(solution.grammar, Ranking) or getattr(backend, "ranks", False):
         return Ranked(tableaux, solution, backend_name(backend))
     if solution.grammar and (floor := ceil(tableaux.floor)) > 1:
@@ -152,8 +182,23 @@ def fit_tableaux(
         support = replace(tableaux.support, differences=tableaux.support.differences * floor)
         if isinstance(units := solve(support).grammar, Weights):
             scale = floor / min(*units.values(), Fraction(1))
-            solution = Solution(Weights({name: weight * scale for name, weight in units.items()}))
+            solution = replace(
+                solution, grammar=Weights({name: weight * scale for name, weight in units.items()})
+            )
     return Weighed(tableaux, solution)
+
+
+def _has_parses(tableaux: Tableaux) -> bool:
+    """Whether some winner has several."""
+    return bool(tableaux.wins.sum() > (tableaux.winners >= 0).sum())
+
+
+def _parsed(tableaux: Tableaux, ranked: bool) -> Tableaux | Solution:
+    """Parses that have a ranking, or else weights. A ranking is quicker, and implies them."""
+    found = choose_parses(tableaux, get_backend("rcd"))
+    if ranked or isinstance(found, Tableaux):
+        return found
+    return choose_parses(tableaux, get_backend("lp"))
 
 
 def fit_maxent(
@@ -176,7 +221,7 @@ def fit_maxent(
     orderings = ordering_rows(tableaux.constraints, tableaux.orderings)
     found = maxent(tableaux.observations, orderings, each(mu, 0), each(sigma, FLAT_SIGMA), softness)
     predicted, _ = Listed(tableaux.violations, tableaux.owners).shares(found.weights)
-    totals = np.bincount(tableaux.owners, tableaux.frequencies)[tableaux.owners]
+    totals = np.bincount(tableaux.owners, tableaux.counts)[tableaux.owners]
     observed = tableaux.frequencies / np.where(totals > 0, totals, 1)
     weights = dict(zip(tableaux.constraints, found.weights.tolist()))
     return Stochastic(tableaux, weights, observed, predicted, found.log_likelihood, found.converged)
@@ -185,8 +230,8 @@ def fit_maxent(
 def _require_winners(tableaux: Tableaux) -> None:
     if (tableaux.winners < 0).all():
         raise PhonoError(
-            "no input has a winner: give each winner a frequency above 0, name a Praat "
-            "PairDistribution with --winners, or ask for the typology"
+            "no input has a winner: give each winner a frequency above 0, name a file of them "
+            "with --winners, or ask for the typology"
         )
 
 
@@ -198,10 +243,10 @@ def _left_out(tableaux: Tableaux) -> Iterator[str]:
 
 def _doubts(tableaux: Tableaux) -> Iterator[str]:
     yield from _left_out(tableaux)
-    attested = np.bincount(tableaux.owners, tableaux.frequencies > 0)
+    attested = np.bincount(tableaux.owners, tableaux.counts > 0)
     varying = []
     for n in np.flatnonzero(attested > 1).tolist():
-        outputs = (tableaux.outputs[c] for c in tableaux.candidates(n) if tableaux.frequencies[c])
+        outputs = (tableaux.heard[c] for c in tableaux.candidates(n) if tableaux.counts[c])
         varying.append(f"{tableaux.inputs[n]} ({' ~ '.join(outputs)})")
     if varying:
         yield (
@@ -209,6 +254,8 @@ def _doubts(tableaux: Tableaux) -> Iterator[str]:
             "most frequent is the winner, and a tie has no grammar. To model variation, use "
             "weigh --maxent."
         )
+    if _has_parses(tableaux):  # one parse may have a loser's violations, while another wins
+        return
     support = tableaux.support
     if alike := [str(support.pairs[n]) for n in np.flatnonzero(~support.differences.any(axis=1))]:
         yield (
