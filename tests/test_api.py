@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import phonolearn as pl
@@ -30,6 +31,7 @@ def test_a_backend_works_wherever_a_grammar_is_fitted(backend):
     ]
     others = [pl.rank(TABLEAUX, backend=backend), pl.weigh(TABLEAUX, backend=backend)]
     others.append(pl.learn(words, learner="reference", backend=backend))
+    assert all("<svg" in pl.report(result).html() for result in (analyses[1], others[-1]))
     assert all(
         bool(r.strata) == backend.endswith("cd") != bool(r.weights) for r in analyses + others
     )
@@ -109,3 +111,32 @@ def test_a_saved_problem_is_the_same_problem(name, tmp_path):
 def test_a_wrong_type_is_a_phono_error(call):
     with pytest.raises(pl.PhonoError, match=r"must be|not a result|only an analysis"):
         call()
+
+
+def test_numbers_and_single_names_of_other_types_are_taken_as_meant(tmp_path):
+    assert (
+        pl.load(*pl.save(pl.fit("german", seed=np.int64(2)), tmp_path / "x.json")).settings["seed"]
+        == 2
+    )
+    assert pl.generate(np.int64(2)).words == pl.generate(2).words
+    assert "Onset" in pl.rank(TABLEAUX, faithfulness="Onset").faithfulness
+    with pytest.raises(pl.PhonoError):
+        pl.save(pl.fit("german"), tmp_path / "x.json", spare=str(tmp_path / "x.json"))
+
+
+@pytest.mark.parametrize("backend", ["rcd", "sampler"])
+def test_whole_weights_are_not_silently_something_else(backend):
+    with pytest.raises(pl.PhonoError, match="does not give whole weights"):
+        pl.weigh(TABLEAUX, backend=backend, whole=True)
+
+
+def test_a_ranking_that_was_edited_still_has_a_full_report(tmp_path):
+    saved = pl.to_json(pl.fit("voicing", backend="bcd"))
+    (path := tmp_path / "x.json").write_text(json.dumps(saved | {"strata": saved["strata"][::-1]}))
+    assert "no longer derives" in pl.report(pl.load(path)).html()
+
+
+def test_a_proof_says_when_its_lines_are_about_different_correspondences(tmp_path):
+    problem = 'data = ["pat-sa -> pasta"]\nconstraints = ["*ts", "Linearity", "Max", "Dep"]\ngen = { change = false }'
+    saved = pl.save(pl.fit(pl.parse_problem(problem)), tmp_path / "x.json")
+    assert "several structures" in str(pl.load(*saved))

@@ -18,10 +18,10 @@ _ITEMS_CHECKED = 100
 
 def checked(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
     """Check a public function's arguments against its annotations."""
+    signature = inspect.signature(function)
 
     @wraps(function)
     def call(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
-        signature = inspect.signature(function)
         for name, value in signature.bind(*args, **kwargs).arguments.items():
             parameter = signature.parameters[name]
             for item in value if parameter.kind == parameter.VAR_POSITIONAL else [value]:

@@ -122,7 +122,7 @@ def check_seed(seed: int) -> int:
     """The seed, if numpy can take it."""
     if seed < 0:
         raise PhonoError("the seed must not be negative")
-    return seed
+    return int(seed)
 
 
 def backend_name(backend: Backend) -> str:

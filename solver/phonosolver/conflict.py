@@ -15,13 +15,14 @@ Item = TypeVar("Item")
 class Conflict:
     """Pairs and orderings that no grammar satisfies, from which none can be dropped.
 
-    A pair stands once for each structure of its winner that had to be ruled out. A `ranked`
-    conflict is about rankings, so it is worded without sums.
+    If it is `branched`, some winner has several structures, and each of its rows holds for just
+    one. A `ranked` conflict is about rankings, so it is worded without sums.
     """
 
     support: Support
     orderings: tuple[Ordering, ...] = ()
     ranked: bool = False
+    branched: bool = False
 
     @classmethod
     def among(cls, support: Support, orderings: Sequence[Ordering], rows: Sequence[int]) -> Self:
@@ -65,7 +66,7 @@ class Conflict:
             marks = list(zip(self.support.constraints, row))
             sides = [[(name, sign * n) for name, n in marks if sign * n > 0] for sign in (1, -1)]
             heaviest = [max((weights[name] for name, _ in side), default=0) for side in sides]
-            if heaviest[0] <= heaviest[1]:
+            if all(sides) and heaviest[0] <= heaviest[1]:
                 winning, losing = (float(sum(weights[c] * n for c, n in side)) for side in sides)
                 sentences.append(
                     f"{pair}: {_sum(sides[0])} gang up ({winning:g}) "

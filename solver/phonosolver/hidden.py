@@ -132,5 +132,6 @@ def _together(failures: Sequence[Solution]) -> Solution:
     )
     support = conflicts[0].support.take([])
     support = support.plus(np.array([row for _, row in rows]), [pair for pair, _ in rows])
+    branched = len(conflicts) > 1 or conflicts[0].branched
     orderings = dict.fromkeys(o for conflict in conflicts for o in conflict.orderings)
-    return Solution(conflict=Conflict(support, tuple(orderings), conflicts[0].ranked))
+    return Solution(conflict=Conflict(support, tuple(orderings), conflicts[0].ranked, branched))

@@ -20,7 +20,8 @@ class Pair(NamedTuple):
     loser: str
 
     def __str__(self) -> str:
-        return f"/{self.input.strip('/')}/: [{self.winner or '∅'}] over [{self.loser or '∅'}]"
+        winner, loser = (o if o[:1] + o[-1:] == "[]" else f"[{o or '∅'}]" for o in self[1:])
+        return f"/{self.input.strip('/')}/: {winner} over {loser}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,6 +52,11 @@ LAYOUTS = {
         "t.txt": table(("input", "overt", "parse"), [r[:3] + r[4:] for r in ROWS])
     }
     | WINNERS,
+    "other columns first": {
+        "t.txt": table(
+            ("", "frequency", "parse", "overt", "input"), [("", *r[3::-1], *r[4:]) for r in ROWS]
+        )
+    },
     "staggered": {"t.txt": table(("UR", "SR", "p", "HR"), staggered())},
     "arrows, one frequency a form": {
         "t.txt": table(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from phonolearn import PhonoError, fit, parse_problem
+from phonolearn import PhonoError, fit, freeride, infer, parse_problem
 from phonolearn.constraints.constraint import Constraint
 from phonolearn.segments.inventory import Inventory
 
@@ -78,3 +78,9 @@ def test_metathesis_is_on_only_with_linearity(backend):
     assert "Metathesis: ts → st" in str(analysis)
     with pytest.raises(PhonoError, match="GEN cannot turn /it-sak/"):
         fit(parse_problem(METATHESIS.format("")), backend=backend)
+
+
+def test_a_metathesis_is_undone_for_a_heard_word_and_is_said_not_to_ride():
+    problem = parse_problem(METATHESIS.format(', "Linearity"'))
+    assert infer(fit(problem), "kasta")[0].underlying == ["kasta", "katsa"]
+    assert "(ts, st): It was not tried" in str(freeride(problem))

@@ -53,7 +53,7 @@ def save(
     A side file is replaced only with all the files that it belongs to: this one, and any that it
     is being saved `along_with`.
     """
-    path = Path(path)
+    path, spare = Path(path), [spare] if isinstance(spare, str) else spare
     check_output(path, spare)
     failed = getattr(result, "status", "solved") != "solved"
     if failed and is_file(path) and (start := peek(path)) and not _NO_GRAMMAR.search(start):

@@ -42,7 +42,10 @@ def weigh(
         return fit_maxent(stated, mu or 0, sigma, softness)
     if (mu, sigma, softness) != (None, None, None):
         raise PhonoError("mu, sigma and softness are priors for MaxEnt; ask for maxent too")
-    return fit_tableaux(stated, get_backend(backend), whole=whole, seed=check_seed(seed))
+    result = fit_tableaux(stated, get_backend(backend), whole=whole, seed=check_seed(seed))
+    if whole and (result.strata or any(w % 1 for w in (result.weights or {}).values())):
+        raise PhonoError("that backend does not give whole weights; leave out one of the two")
+    return result
 
 
 @checked
@@ -56,6 +59,8 @@ def rank(
     markedness: Collection[str] = (),
 ) -> Ranked | Weighed:
     """An Optimality Theory ranking with its arguments. `algorithm` also names the backend."""
+    if algorithm and backend not in ("rcd", algorithm):
+        raise PhonoError("give a backend or an algorithm, not both")
     stated = reclassified(_tableaux(tableaux, orderings), faithfulness, markedness)
     return fit_tableaux(stated, get_backend(algorithm or backend))
 

@@ -18,6 +18,6 @@ def ranking_arguments(analysis: Analysis) -> list[Argument]:
     phonology, support = analysis.phonology, analysis.support
     known = analysis.lexicon.derivations
     errors = Fitter(phonology, list(known), known, strict=True).errors
-    for name in phonology.names:
+    for name in () if analysis.short_list else phonology.names:
         support = error_driven(Demotion(lowest(name)), support, errors, phonology.orderings).support
     return skeletal_basis(RankingGraph(support, phonology.orderings))

@@ -82,16 +82,19 @@ def with_arrows(rows: Sequence[Row]) -> list[Row] | None:
     A frequency belongs to the overt form, on whichever of its rows it stands.
     """
     header = rows[0].trimmed()
-    names = [name.lower() for name in header]
-    at = {
-        key: names.index(n)
-        for key, known in _COLUMNS.items()
-        for n in known[::-1]
-        if n in names[:4]
-    }
-    if not at.keys() >= {"input", "overt", "parse"}:
+    at: dict[str, int] = {}
+    for n, name in enumerate(header):
+        # Parse is also a constraint's name, and then its column holds marks.
+        key = next((key for key, known in _COLUMNS.items() if name.lower() in known), None)
+        if key and (key != "parse" or any(map(str.isalpha, "".join(_column(rows, n))))):
+            at.setdefault(key, n)
+    if not at.keys() >= {"overt", "parse"}:
         return None
-    marks = [n for n in range(len(header)) if n not in at.values()]
+    if "input" not in at:
+        raise PhonoError(f"line {rows[0].line}: overt forms and parses need a column 'input' too")
+    marks = [
+        n for n, name in enumerate(header) if n not in at.values() and (name or _column(rows, n))
+    ]
     tableau, form, overt = 0, "", ""
     parses, frequencies = [], dict[tuple[int, str], str]()
     for row in rows[1:]:
@@ -116,3 +119,8 @@ def with_arrows(rows: Sequence[Row]) -> list[Row] | None:
         grid.append(Row(line, [*leading, frequencies.get((tableau, overt), ""), *counts]))
         last = tableau
     return grid
+
+
+def _column(rows: Sequence[Row], n: int) -> list[str]:
+    """A column's filled cells, below the header."""
+    return [cell for row in rows[1:] for cell in row.cells[n : n + 1] if cell.strip()]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -44,8 +44,8 @@ class SavedWord(msgspec.Struct):
         return Word(inventory, self.surface, tuple(parses), *details)
 
 
-class _Morpheme(msgspec.Struct, omit_defaults=True):
-    kind: str
+class _Morpheme(msgspec.Struct):
+    kind: Literal["stem", "prefix", "suffix"]
     forms: Annotated[tuple[Form, ...], msgspec.Meta(min_length=1)]
     morphs: tuple[Form, ...]
     cell: str | None = None
@@ -61,12 +61,18 @@ class SavedLexicon(msgspec.Struct):
 
 def lexicon_json(lexicon: Lexicon) -> dict[str, Any]:
     """The keys `words`, `affixes` and `lexicon`."""
-    morphemes = [_Morpheme(m.kind, m.forms, m.morphs, m.cell) for m in lexicon.morphemes]
+    morphemes = [
+        {key: getattr(m, key) for key in _Morpheme.__struct_fields__} for m in lexicon.morphemes
+    ]
     keys = ("kind", "underlying", "allomorphs", "cell")
     return {
         "words": list(map(_word_json, lexicon.words)),
         "affixes": [{key: getattr(affix, key) for key in keys} for affix in lexicon.affixes],
-        "lexicon": SavedLexicon(lexicon.learned, lexicon.root_last, morphemes),
+        "lexicon": {
+            "learned": lexicon.learned,
+            "root_last": lexicon.root_last,
+            "morphemes": morphemes,
+        },
     }
 
 
@@ -88,7 +94,10 @@ def read_lexicon(saved: SavedLexicon, words: Sequence[SavedWord], inventory: Inv
     morphemes = tuple(
         Morpheme(inventory, m.kind, m.forms, m.morphs, m.cell) for m in saved.morphemes
     )
-    if strays := {s for m in morphemes for form in m.forms for s in form} - inventory.index.keys():
+    if (
+        strays := {s for m in morphemes for form in m.forms + m.morphs for s in form}
+        - inventory.index.keys()
+    ):
         raise PhonoError(f"the lexicon has '{min(strays)}', which is not in the inventory")
     found = []
     for word in words:

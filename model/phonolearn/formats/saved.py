@@ -67,6 +67,7 @@ class _Saved(msgspec.Struct):
     conflict: list[_Pair] = []
     orderings: list[_Ordering] = []
     ranked_conflict: bool = False
+    branched_conflict: bool = False
     rejected: tuple[Rejection, ...] = ()
     notes: tuple[str, ...] = ()
     rides: tuple[tuple[str, str], ...] = ()
@@ -84,7 +85,8 @@ def analysis_json(analysis: Analysis) -> dict[str, Any]:
     value["settings"] = dict(analysis.settings)
     value |= lexicon_json(analysis.lexicon) | grammar_json(analysis.grammar, faithfulness)
     if conflict := analysis.solution.conflict:
-        value |= conflict_json(conflict) | {"ranked_conflict": conflict.ranked}
+        value |= conflict_json(conflict)
+        value |= {"ranked_conflict": conflict.ranked, "branched_conflict": conflict.branched}
     if isinstance(weights := analysis.grammar, Weights) and Weights(weights.numbers()) != weights:
         value["exact_weights"] = {name: w.as_integer_ratio() for name, w in weights.items()}
     if rides := analysis.rides:
@@ -147,7 +149,12 @@ def parse_analysis(text: str) -> Analysis:
         lexicon = read_lexicon(saved.lexicon, saved.words, phonology.inventory)
     else:
         raise PhonoError("this is not a saved analysis: it has no lexicon")
-    conflict = Conflict(_support(saved.conflict, phonology), _orderings(saved.orderings), ranked)
+    conflict = Conflict(
+        _support(saved.conflict, phonology),
+        _orderings(saved.orderings),
+        ranked,
+        saved.branched_conflict,
+    )
     solution = Solution(grammar, conflict if saved.conflict else None)
     rides = None
     if saved.before:

@@ -103,7 +103,8 @@ def reclassified(
     tableaux: Tableaux, faithfulness: Collection[str], markedness: Collection[str]
 ) -> Tableaux:
     """The tableaux with these constraints, by name or abbreviation, put in these classes."""
-    added, removed = (set(map(tableaux.full_name, names)) for names in (faithfulness, markedness))
+    given = ([names] if isinstance(names, str) else names for names in (faithfulness, markedness))
+    added, removed = (set(map(tableaux.full_name, names)) for names in given)
     return replace(tableaux, faithfulness=(tableaux.faithfulness | added) - removed)
 
 

@@ -5,8 +5,6 @@ map to the word. After a free ride the faithful input is no longer among them.
 """
 
 from collections.abc import Sequence
-from itertools import product
-from math import prod
 from typing import NamedTuple
 
 from phonolearn.candidates.forms import Underlying
@@ -53,9 +51,17 @@ def _sources(heard: Form, maps: Sequence[Map]) -> list[Form]:
     """Undo any maps. A deleted segment is put back only at an edge, as in a contextual ride."""
     if not heard:
         raise PhonoError("the word has no segments")
-    pieces = [(), *((segment,) for segment in heard), ()]
-    options = [[piece, *(m.source for m in maps if m.result == piece)] for piece in pieces]
-    if prod(map(len, options)) > _MOST_INPUTS:
-        raise PhonoError(f"over {_MOST_INPUTS:,} inputs could lie behind it; try a shorter part")
-    choices = sorted(product(*options), key=lambda c: sum(a != b for a, b in zip(c, pieces)))
-    return [form for form in dict.fromkeys(sum(choice, ()) for choice in choices) if form]
+    edges = [((), 0), *((m.source, 1) for m in maps if not m.result)]
+    # For each place in the word: what may lie behind all that precedes it, and by how many maps.
+    behind: list[list[tuple[Form, int]]] = [edges, *([] for _ in heard)]
+    for at in range(len(heard) + 1):
+        if len(behind[at]) * len(edges) > _MOST_INPUTS:
+            raise PhonoError(
+                f"over {_MOST_INPUTS:,} inputs could lie behind it; try a shorter part"
+            )
+        for source, result in (Map(heard[at : at + 1], heard[at : at + 1]), *maps):
+            if result and heard[at : at + len(result)] == result:
+                longer = ((form + source, n + (source != result)) for form, n in behind[at])
+                behind[at + len(result)] += longer
+    choices = sorted((n + more, form + end) for form, n in behind[-1] for end, more in edges)
+    return list(dict.fromkeys(form for _, form in choices if form))

@@ -144,29 +144,17 @@ class Lexicon:
             (k for k in morphs if k[0] != "stem"), key=lambda k: (columns.get(k[2], 0), k[:2])
         )
         number = {key: n for n, key in enumerate([*(k for k in morphs if k[0] == "stem"), *bound])}
-        inventory = words[0].inventory
-        morphemes = tuple(
-            Morpheme(inventory, kind, (form,), tuple(shown))
-            if kind == "stem"
-            else Morpheme(
-                inventory,
-                kind,
-                (form,),
-                tuple(sorted(shown)),
-                cell if isinstance(cell, str) else None,
-            )
-            for (kind, form, cell), shown in ((key, morphs[key]) for key in number)
-        )
-        numbered = (
-            [
-                Parse(*p[:2], tuple(map(number.__getitem__, some)))
-                for p, some in zip(word.parses, own)
-            ]
-            for word, own in zip(words, keys)
-        )
-        return cls(
-            morphemes, tuple(replace(w, parses=tuple(p)) for w, p in zip(words, numbered)), **flags
-        )
+        morphemes = []
+        for kind, form, place in number:
+            attested, cell = morphs[kind, form, place], place if isinstance(place, str) else None
+            listed = tuple(attested if kind == "stem" else sorted(attested))
+            morphemes.append(Morpheme(words[0].inventory, kind, (form,), listed, cell))
+        numbered = []
+        for word, own in zip(words, keys):
+            numbers = (tuple(map(number.__getitem__, some)) for some in own)
+            parses = (Parse(*parse[:2], n) for parse, n in zip(word.parses, numbers))
+            numbered.append(replace(word, parses=tuple(parses)))
+        return cls(tuple(morphemes), tuple(numbered), **flags)
 
     @cached_property
     def stems(self) -> tuple[Morpheme, ...]:

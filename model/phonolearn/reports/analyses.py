@@ -102,7 +102,7 @@ def _grammar(analysis: Analysis, full: bool) -> Iterator[Block]:
     elif isinstance(analysis.grammar, Ranking):
         yield heading(f"Ranking (r-measure {analysis.r_measure})")
         yield strata_table(analysis.grammar)
-        if full:
+        if full and not analysis.failures:
             from phonolearn.explain.arguments import ranking_arguments
 
             yield from argument_blocks(analysis.grammar, ranking_arguments(analysis), full)
@@ -115,7 +115,11 @@ def _rides(rides: Rides, analysis: Analysis) -> Iterator[Block]:
     yield heading("Free rides")
     maps = ", ".join(f"({source or '∅'}, {result or '∅'})" for source, result in rides.maps)
     where = "in some contexts" if rides.contextual else "across the board"
-    yield Text(f"Taken {where}: {maps}" if maps else "None is taken: none raises the r-measure.")
+    yield Text(
+        f"Taken {where}: {maps}"
+        if maps
+        else "None is taken: none that was tried raises the r-measure."
+    )
     stages = {
         "surface forms only": rides.phonotactic,
         "before": rides.before,

@@ -17,6 +17,10 @@ from phonosolver.tableaux import Tableaux
 
 _MOST_STARS = 4
 _MOST_COLUMNS = 14
+_BRANCHED = (
+    "A winner here has several structures: correspondences with its input, or parses. Each line "
+    "about it holds for just one of them, and the lines together rule out all."
+)
 
 
 def number(value: float | Fraction) -> str:
@@ -62,8 +66,8 @@ def conflict_blocks(conflict: Conflict) -> list[Block]:
     if len(conflict.pairs) + len(conflict.orderings) > 1:
         blocks.append(Text("These cannot all hold, and without any one of them the rest can:"))
     blocks += items(conflict.reasons())
-    if len(conflict.support) > len(conflict.pairs):
-        blocks.append(Text("A pair is listed once for each structure that its winner could have."))
+    if conflict.branched:
+        blocks.append(Text(_BRANCHED))
     if 0 < conflict.support.differences.any(axis=0).sum() <= _MOST_COLUMNS:
         blocks.append(comparative_tableau(conflict.support))
     return blocks

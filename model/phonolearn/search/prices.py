@@ -55,22 +55,19 @@ def _distinct(columns: Sequence[NDArray[Any]]) -> tuple[Ints, Ints]:
 
 def allowed(phonology: Phonology, operation: Operation, contexts: Ints) -> Bools:
     """Whether GEN lets each output be each segment."""
-    sources, by_parents = (
-        contexts[..., SOURCE],
-        [phonology.moves[NOTHING, :-1], phonology.moves[:, :-1]],
-    )
+    sources, inserted = contexts[..., SOURCE], phonology.moves[NOTHING, :-1]
     if not operation.consumes:
-        return np.asarray(by_parents[0][None])
+        return np.asarray(inserted[None])
     free = phonology.members[operation][sources] & (contexts[..., FROZEN] == 0)
     applies = free.all(axis=-1)[..., None, None]
     if not operation.outputs:
         return np.asarray(applies)
-    outputs = [
-        (phonology.fusions if len(parents) > 1 else by_parents[len(parents)])[
-            tuple(sources[..., parent] for parent in parents)
-        ]
-        for parents in operation.outputs
-    ]
+    outputs = []
+    for parents in operation.outputs:
+        table = (
+            phonology.fusions if parents[1:] else phonology.moves[:, :-1] if parents else inserted
+        )
+        outputs.append(table[tuple(sources[..., parent] for parent in parents)])
     found = applies & np.stack(np.broadcast_arrays(*outputs), axis=-2)
     if operation == CHANGE:
         found |= sources[..., None] == np.arange(len(phonology.inventory))

@@ -144,7 +144,7 @@ def generate(
         raise PhonoError(f"the obstruent '{alone[0]}' has no counterpart of the other voicing")
     if inserted not in classes["V"]:
         raise PhonoError(f"the inserted vowel '{inserted}' is not among the vowels")
-    chance = random.Random(seed)
+    chance = random.Random(int(seed))
 
     def fill(shape: str) -> Form:
         return tuple(chance.choice(classes[slot]) for slot in shape)

@@ -120,6 +120,12 @@ def _rejected(across: AcrossTheBoard, start: Best, best: Best) -> tuple[Rejectio
             )
         label = f"{found.spell(surgery.phonology.inventory)} alone, across the board"
         rejected.append(Rejection(label, reasons))
+    for found in surgery.maps:
+        if len(found.result) > 1:
+            reason = (
+                "It was not tried: a ride replaces one segment of the output, and this has more."
+            )
+            rejected.append(Rejection(found.spell(surgery.phonology.inventory), (reason,)))
     return tuple(rejected)
 
 
