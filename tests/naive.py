@@ -88,7 +88,7 @@ def _markedness(definition, morphemes, steps):
 
 def _faithfulness(definition, morphemes, root, steps):
     kind, argument, of, to, domain, position, left, right = re.fullmatch(
-        r"([*\w-]+)(?:\((.*?)\))?(?: of (.+?))?(?: to (.+?))?(?: in (\w+))?(?: at (\w+))?"
+        r"([*\w-]+)(?:\((.*?)\))?(?: of (.+?))?(?: to (.+?))?(?: in (\w+))?(?: at (first syllable|\w+))?"
         r"(?: / (?:(.+) )?_(?: (.+))?)?",
         definition,
     ).groups()
@@ -100,6 +100,13 @@ def _faithfulness(definition, morphemes, root, steps):
             spans.append((start, start + len(morpheme)))
         start += len(morpheme)
     inner = {sum(map(len, morphemes[:n])) for n in range(len(morphemes))} - {0, len(segments)}
+
+    def first_syllable_end(start, end):
+        shape = "".join("V" if matches("V", segment) else "C" for segment in segments[start:])
+        return min(start + re.match("C*(V(C(?!V))*)?", shape).end(), end)
+
+    if position == "first syllable":
+        spans = [(start, first_syllable_end(start, end)) for start, end in spans]
 
     def holds(start, end):
         """Whether the clauses hold of a segment, or of the empty place where one is inserted."""

@@ -14,6 +14,7 @@ import numpy as np
 from phonosolver.backend import Solution
 from phonosolver.conflict import Conflict, irreducible
 from phonosolver.orderings import Ordering
+from phonosolver.progress import announce
 from phonosolver.support import Pair, Support
 
 Violations = tuple[int, ...]
@@ -77,6 +78,7 @@ class HiddenStructure:
         if solution.grammar is not None:
             return solution, False
         self._budget -= 1 if solution.conflict else MOST_BRANCHES // MOST_BLIND_BRANCHES
+        announce("Trying the winners' other structures")
         if self._budget < 0:
             raise _OutOfBranches
         blamed = _blamed(errors, solution)

@@ -39,9 +39,9 @@ def test_format_1_opens_whole_and_survives_format_2(kind, tmp_path):
             new[key] == old[key] for key in old.keys() - {"format", "words", "affixes", "phonology"}
         )
         assert all(
-            new["phonology"][key] == old["phonology"][key]
-            for key in ("inventory", "constraints", "orderings")
+            new["phonology"][key] == old["phonology"][key] for key in ("constraints", "orderings")
         )
+        assert new["phonology"]["inventory"].items() >= old["phonology"]["inventory"].items()
         was, now = (
             {(a["underlying"], a["cell"]): set(a["allomorphs"]) for a in f["affixes"]}
             for f in (old, new)

@@ -57,3 +57,24 @@ def test_a_tie_is_open():
     filled = phonolearn.fill(rows, phonology=phonolearn.parse_problem(text))
     assert "tie" in filled.open[4, "pl"].reason
     assert {filled.forms[4, "pl"], *filled.open[4, "pl"].alternatives} >= {"tamat", "tamit"}
+
+
+def test_a_form_without_the_stress_that_the_words_have_is_open():
+    pairs = [("ˈrat", "raˈda"), ("ˈkot", "koˈta"), ("ˈlep", "leˈba"), ("", "moˈda")]
+    filled = phonolearn.fill([{"sg": sg, "pl": pl} for sg, pl in pairs])
+    assert (
+        "stress" in filled.open[3, "sg"].reason
+        and "stress" in filled.analysis.predict("rad").reason
+    )
+
+
+def test_a_tone_may_be_a_token_of_its_own(tmp_path):
+    stems = ["p a ˥", "t i n ˩", "k u ˥ l a ˥˩", "m o ˩"]
+    rows = [{"sg": stem, "pl": f"{stem} s e ˧"} for stem in stems] + [{"sg": "l i ˥"}]
+    filled = phonolearn.fill(rows)
+    assert filled.rows[-1] == ["l i ˥", "l i ˥ s e ˧"]
+    again = phonolearn.load(*phonolearn.save(filled.analysis, tmp_path / "tones.json"))
+    assert (
+        again.words[1].morphs == ("p a ˥", "s e ˧")
+        and again.predict("n u ˩ - s e ˧") == "n u ˩ s e ˧"
+    )

@@ -175,3 +175,14 @@ def test_a_backend_of_the_users_own_is_checked(answer, message):
     marks = {"A": lambda _, output: output == "b", "B": lambda _, output: output == "a"}
     with pytest.raises(phonolearn.PhonoError, match=message):
         phonolearn.weigh(phonolearn.tabulate(marks, {"x": ["a", "b"]}), backend=Stubborn())
+
+
+def test_faithfulness_to_a_roots_first_syllable():
+    problem = """
+        data = ["bret-e -> breti", "kit-e -> kiti", "ketek-i -> ketiki"]
+        constraints = ["*e", "Ident(high)", "Ident(high) in root at first syllable"]
+        gen = { features = ["high"], delete = false, insert = false }"""
+    assert (
+        phonolearn.fit(parse_problem(problem), backend="bcd").predict("ke-<treke>-te")
+        == "kitrekiti"
+    )

@@ -29,7 +29,7 @@ CHANGES = [
 OTHERS = ["Max", "Max(V)", "Dep", "Dep({a t})", "Uniformity", "Uniformity(C)"]
 OTHERS += ["Linearity", "Linearity(V)"]
 DOMAINS = ["", " in root", " in affix"]
-POSITIONS = ["", " at initial", " at medial", " at final"]
+POSITIONS = ["", " at initial", " at medial", " at final", " at first syllable"]
 ENVIRONMENTS = ["", " / V _", " / _ C", " / # _", " / _ #", " / + _", " / _ +", " / {C #} _ {V +}"]
 
 

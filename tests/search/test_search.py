@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings, strategies as st
 
-from oracles import all_candidates, cases, least_sum, naive_marks, refinements, total_orders
+from oracles import all_candidates, cases, least_sum, naive_marks, refinements, step, total_orders
 from phonolearn.candidates.batches import Candidates, Inputs, padded
-from phonolearn.candidates.forms import Datum, Underlying
+from phonolearn.candidates.forms import Candidate, Datum, Underlying
 from phonolearn.constraints.constraint import Constraint
 from phonolearn.grammar.gen import Gen
 from phonolearn.grammar.phonology import Phonology
@@ -164,6 +164,16 @@ def test_neighbours_are_candidates_with_other_outputs(case, data):
         phonology.violations(near)
         == naive_marks(phonology, near).reshape(len(near), len(phonology.names))
     ).all()
+    if all(len(step.output) < 2 and step.operation.consumes < 2 for step in winners[0].steps):
+        # Whatever GEN makes by another fate for just one segment is among them.
+        own, plain = (
+            winners[0].steps,
+            (c for c in candidates if len(c.steps) == len(winners[0].steps)),
+        )
+        for other in plain:
+            unlike = [(a, b) for a, b in zip(own, other.steps) if a != b]
+            if len(unlike) == 1 and all(step.operation.consumes == 1 for step in unlike[0]):
+                assert other in near
     unswapped = [all(len(step.output) < 2 for step in winner.steps) for winner in winners]
     assert all(c.output != winners[n].output for c, n in zip(near, parents) if unswapped[n])
 
@@ -176,3 +186,10 @@ def test_sparing_a_new_segment_never_outweighs_a_constraint():
     weights = Weights({"*[-syllabic]": 1, "Max": 9})
     (found,) = exact.optima(phonology, weights, [Underlying((("ʃ",) * 4,))])
     assert [candidate.output for candidate in found] == [("a",) * 4]
+
+
+def test_the_neighbours_of_a_fusion_with_an_insertion():
+    phonology = Phonology(Inventory(("a", "t")), gen=Gen(insertions=1).applying(coalesce="[]"))
+    winner = Candidate(Underlying((("a", "t"),)), (step(2, "a"), step(0, "t")))
+    near, _ = neighbours(Candidates.of([winner], phonology.inventory), phonology.moves, 100)
+    assert ["".join(c.output) for c in near] == ["aat", "tat", "att", "ttt", "tt", "aa", "a"]

@@ -19,7 +19,6 @@ from phonolearn.inference import infer as inferring, prediction as predicting
 from phonolearn.learners import fit as fitting
 from phonolearn.morphology.corpus import Corpus
 from phonolearn.paradigms.fill import Filled
-from phonolearn.segments.ipa import STRESS
 from phonosolver.backend import Backend, check_seed, get_backend
 from phonosolver.errors import PhonoError, located, unknown
 from phonosolver.threads import one_thread
@@ -75,7 +74,7 @@ def learn(
         phonology = phonology.phonology
     with located(corpus.source):
         analysis = learners[learner](corpus, solver, bias == "pmap", check_seed(seed), phonology)
-    if any(mark in text for text in corpus.texts for mark in STRESS):
+    if analysis.lexicon.marks_stress:
         analysis = replace(analysis, notes=(*analysis.notes, _STRESS_NOTE))
     return replace(analysis, notes=(*corpus.notes, *analysis.notes))
 

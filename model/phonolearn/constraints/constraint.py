@@ -9,7 +9,7 @@ from lark import Token
 from phonolearn import limits
 from phonolearn.candidates.operations import OPERATIONS
 from phonolearn.constraints.classes import dimension, one_class, segments_in, sequence
-from phonolearn.constraints.faithfulness import Faithfulness, Place
+from phonolearn.constraints.faithfulness import POSITIONS, Faithfulness, Place
 from phonolearn.constraints.markedness import Markedness, disagreement
 from phonolearn.constraints.syntax import Definition, at, parse_definition, pointing
 from phonolearn.segments.features import VALUES
@@ -19,7 +19,7 @@ from phonosolver.errors import PhonoError, located, unknown
 
 Compiled = Markedness | Faithfulness
 _OPERATIONS = {operation.constraint.lower(): operation for operation in OPERATIONS}
-_PLACES = {"in": ("domain", ("root", "affix")), "at": ("position", ("initial", "medial", "final"))}
+_PLACES = {"in": ("domain", ("root", "affix")), "at": ("position", POSITIONS)}
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,15 @@ from phonolearn.candidates.batches import NOTHING, Candidates, Inputs
 from phonolearn.candidates.operations import OPERATIONS, Operation
 from phonosolver.arrays import Bools, Ints
 
+POSITIONS = ("initial", "medial", "final", "first syllable")
+
 
 @dataclass(frozen=True)
 class Place:
     """Where in the input a constraint holds.
 
-    `domain` is "root", "affix" or "" for the word. `position` is "initial", "medial" or "final"
-    within the domain, or "". `left` and `right` are the symbols that may stand on either side.
+    `domain` is "root", "affix" or "" for the word. `position` is one of POSITIONS, within the
+    domain, or "". `left` and `right` are the symbols that may stand on either side.
     """
 
     domain: str = ""
@@ -61,6 +63,9 @@ class Place:
             later = np.roll(joined, -width, axis=1)
             before = inside if width else np.roll(inside, 1, axis=1)
             options = {"initial": inside & ~joined, "final": before & ~later}
+            if self.position == "first syllable":
+                first = inside & _in_first_syllable(inputs, options["initial"])
+                options[self.position] = first if width else first | np.roll(first, 1, axis=1)
             chosen = chosen & options.get(self.position, joined & later)
         for allowed, shift in ((self.left, 1), (self.right, -width)):
             if allowed is not None:
@@ -70,6 +75,17 @@ class Place:
                     matches |= np.roll(inputs.boundaries, min(shift, 0), axis=1)
                 chosen = chosen & matches
         return chosen
+
+
+def _in_first_syllable(inputs: Inputs, starts: Bools) -> Bools:
+    """[words, positions]: whether a segment is in the first syllable since the last of `starts`.
+
+    Each vowel makes a syllable with the consonant before it (Beckman 1998, on root-initial ones).
+    """
+    vowels = np.append(inputs.inventory.vowels, False)[inputs.segments]
+    so_far = vowels.cumsum(axis=1)
+    so_far -= np.maximum.accumulate(np.where(starts, so_far - vowels, 0), axis=1)
+    return np.asarray(so_far + (~vowels & np.roll(vowels, -1, axis=1)) <= 1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,7 @@ _EXPECTED = {
     "MATRIX": "a class",
     "LPAR": "'('",
     "FEATURE": "a feature, as in (voice)",
-    "NARROWING": "'of CLASS', 'to CLASS', 'in root|affix', 'at initial|medial|final'",
+    "NARROWING": "'of CLASS', 'to CLASS', 'in root|affix', 'at POSITION'",
     "SLASH": "'/ LEFT _ RIGHT'",
     "_GAP": "'_'",
 }

@@ -89,7 +89,7 @@ def parse_problem(text: str, read_chart: ReadChart | None = None) -> Problem:
     entries = list(file.data.items() if isinstance(file.data, dict) else file.data)
     inventory = _inventory(file, read_chart, line)
     outputs = [ipa.bare(_sides(entry)[-1]) for entry in entries]
-    inventory = replace(inventory, spaced=bool(outputs) and ipa.is_spaced(outputs))
+    inventory = inventory.spelled_as(outputs)
     if not file.inventory:
         for entry in entries:
             with located(partial(line, *_sides(entry))):

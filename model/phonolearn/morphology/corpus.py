@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -73,10 +73,8 @@ class Corpus:
         if not self.entries:
             raise PhonoError("there are no words")
         texts, places = self.texts, [entry.place for entry in self.entries]
-        inventory = replace(
-            Inventory(()) if inventory is None else inventory, spaced=ipa.is_spaced(texts)
-        )
-        inventory = inventory.including(texts, places)
+        inventory = Inventory(()) if inventory is None else inventory
+        inventory = inventory.spelled_as(texts).including(texts, places)
         forms = []
         for text, place in zip(texts, places):
             with located(place):

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from phonolearn.candidates.forms import Candidate, Datum, Underlying, read_input, split_morphemes
 from phonolearn.segments.inventory import Form, Inventory
+from phonolearn.segments.ipa import STRESS
 
 
 @dataclass(frozen=True)
@@ -177,6 +178,11 @@ class Lexicon:
         """The derivations that change something, in an order that is not the file's."""
         changed = (datum for datum in self.derivations if datum.input.segments != datum.output)
         return [self.derivations[datum] for datum in sorted(changed)]
+
+    @cached_property
+    def marks_stress(self) -> bool:
+        """Whether words are typed with stress marks, which their derivations lack."""
+        return any(mark in word.surface for word in self.words for mark in STRESS)
 
     def read_input(self, text: str, inventory: Inventory) -> Underlying:
         """An input as typed. An unmarked root is the morpheme that the lexicon makes likeliest."""

@@ -29,9 +29,9 @@ Form = tuple[str, ...]
 class Inventory:
     """Segments in the user's own spelling.
 
-    `segments` describes symbols that override Hayes's chart, `classes` and `scales` hold named
-    definitions in the constraint notation, and `spaced` says whether words are written with
-    spaces between segments. The last `guests` symbols came with a new input: GEN makes them
+    `segments` describes symbols that override Hayes's chart, and `classes` and `scales` hold named
+    definitions in the constraint notation. `spaced` words have spaces between segments, and with
+    `tones_apart` before tones too. The last `guests` symbols came with a new input: GEN makes them
     only from each other, so they change nothing for the words that a grammar was learned from.
 
     In arrays a segment is its index, the word edge is `edge` and a morpheme boundary `boundary`.
@@ -47,6 +47,7 @@ class Inventory:
     scales: Mapping[str, Sequence[str]] = field(default_factory=dict)
     spaced: bool = False
     guests: int = 0
+    tones_apart: bool = False
 
     def __post_init__(self) -> None:
         limits.check("segments in the inventory", len(self.symbols))
@@ -57,7 +58,12 @@ class Inventory:
     @classmethod
     def of(cls, forms: Sequence[str], places: Sequence[str] = ()) -> Self:
         """The inventory of these words. `places` says where each came from, for errors."""
-        return cls((), spaced=ipa.is_spaced(forms)).including(forms, places)
+        return cls(()).spelled_as(forms).including(forms, places)
+
+    def spelled_as(self, forms: Sequence[str]) -> Self:
+        """This inventory with the spacing that these forms have."""
+        spaced = bool(forms) and ipa.is_spaced(forms)
+        return replace(self, spaced=spaced, tones_apart=spaced and ipa.has_tones_apart(forms))
 
     def including(self, forms: Sequence[str], places: Sequence[str] = ()) -> Self:
         """This inventory with the segments of `forms` added, each in its commonest spelling."""
@@ -115,7 +121,7 @@ class Inventory:
         """The symbols of `text` as typed. Letters that the inventory joins stay together."""
         if self.spaced and all(found := [self.find(token) for token in ipa.tokens(text)]):
             return [str(symbol) for symbol in found]
-        return self._pattern.findall(text)
+        return self._pattern.findall(ipa.with_tones_joined(text) if self.spaced else text)
 
     def leading(self, text: str) -> str:
         """The symbol that `text` starts with, as typed."""
@@ -130,11 +136,13 @@ class Inventory:
 
     def spell(self, form: Iterable[str]) -> str:
         """A form as the user would write it."""
-        return (" " if self.spaced else "").join(form)
+        text = (" " if self.spaced else "").join(form)
+        return re.sub(f"[{ipa.TONES}]+", r" \g<0>", text) if self.tones_apart else text
 
     def cut(self, text: str, lengths: Sequence[int]) -> tuple[str, ...]:
         """`text`, just as it was typed, in pieces of so many segments."""
-        pattern = re.compile(rf"\S*[^\s{ipa.PROSODY}]\S*") if self.spaced else self._pattern
+        token = rf"\S*[^\s{ipa.PROSODY}]\S*(?: +[{ipa.TONES}]\S*)*"
+        pattern = re.compile(token) if self.spaced else self._pattern
         ends = [0, *(match.end() for match in pattern.finditer(text))]
         ends[-1] = len(text)
         cuts = [0, *(ends[n] for n in accumulate(lengths))]

@@ -10,8 +10,11 @@ STRESS = "ˈˌ"
 PROSODY = f"{STRESS}.‿"
 """Stress marks, syllable dots and links are not segments: they stay in a word's spelling only."""
 
+TONES = "˥˦˧˨˩¹²³⁴⁵"
+_LOOSE_TONE = re.compile(rf" +(?=[{TONES}])")
+
 _NO_PROSODY = str.maketrans("", "", PROSODY)
-_MARK = "\u0300-\u035b\u035d-\u0360\u0362-\u036fʰʱʲʷˠˤˀʼ’ːˑ:˞ˡᵊ˥˦˧˨˩¹²³⁴⁵"
+_MARK = "\u0300-\u035b\u035d-\u0360\u0362-\u036fʰʱʲʷˠˤˀʼ’ːˑ:˞ˡᵊ" + TONES
 _LETTER = rf"[ⁿᵐᵑ]?[^\s{PROSODY}][{_MARK}]*"
 SYMBOL = re.compile(rf"{_LETTER}(?:[\u0361\u035c][{_MARK}]*{_LETTER})*")
 
@@ -63,9 +66,19 @@ def segment_pattern(known: Sequence[str]) -> re.Pattern[str]:
     return re.compile("|".join([*(f"{re.escape(s)}[{_MARK}]*" for s in joined), SYMBOL.pattern]))
 
 
+def with_tones_joined(text: str) -> str:
+    """A form with no space between a segment and its tone."""
+    return _LOOSE_TONE.sub("", text)
+
+
+def has_tones_apart(forms: Sequence[str]) -> bool:
+    """Whether any of these forms writes a tone as a token of its own."""
+    return bool(_LOOSE_TONE.search("\n".join(forms)))
+
+
 def tokens(text: str) -> list[str]:
     """The segments of a form that has spaces between them."""
-    return text.translate(_NO_PROSODY).split()
+    return with_tones_joined(text.translate(_NO_PROSODY)).split()
 
 
 @lru_cache(maxsize=4096)
