@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -42,8 +42,12 @@ class Inputs:
         """Encode these inputs."""
         segments = padded([form.segments for form in forms], inventory, inventory.edge)
         morphemes = np.zeros_like(segments)
-        parts = [(n - form.root, len(m)) for form in forms for n, m in enumerate(form.morphemes)]
-        morphemes[segments != inventory.edge] = np.repeat(*np.array(parts, int).reshape(-1, 2).T)
+        parts = [form.morphemes for form in forms]
+        counts = np.fromiter(map(len, parts), np.int64, len(parts))
+        roots = np.fromiter((form.root for form in forms), np.int64, len(forms))
+        numbers = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts + roots, counts)
+        lengths = np.fromiter(map(len, chain.from_iterable(parts)), np.int64)
+        morphemes[segments != inventory.edge] = np.repeat(numbers, lengths)
         frozen = np.zeros(segments.shape, bool)
         for word, form in enumerate(forms):
             if form.frozen:
@@ -240,6 +244,6 @@ def padded(forms: Sequence[Form], inventory: Inventory, pad: int = NOTHING) -> I
     """[forms, longest + 1]: segment indices, with at least one `pad` after each form."""
     lengths = np.fromiter(map(len, forms), np.int64, len(forms))
     grid = np.full((len(forms), lengths.max(initial=0) + 1), pad)
-    index = inventory.index
-    grid[np.arange(grid.shape[1]) < lengths[:, None]] = [index[s] for form in forms for s in form]
+    segments = map(inventory.index.__getitem__, chain.from_iterable(forms))
+    grid[np.arange(grid.shape[1]) < lengths[:, None]] = np.fromiter(segments, np.int64)
     return grid

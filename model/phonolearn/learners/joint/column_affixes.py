@@ -8,7 +8,7 @@ for each variant, which keeps stem material out of the affixes even where a row 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from math import log2
+from math import inf, log2
 
 from phonolearn.learners.joint.cut_table import CutTable, CutWord, spread
 from phonolearn.segments.alignment import GAP, Aligner
@@ -126,6 +126,8 @@ def _recut_sparse_rows(rows: Sequence[Row], stems: list[Form]) -> None:
 
 def _around(stem: Form, form: Form) -> Affixes | None:
     """What a word has before and after a stem, if it has the stem."""
+    if form[: len(stem)] == stem:
+        return (), form[len(stem) :]
     at = next((n for n in range(len(form)) if form[n : n + len(stem)] == stem), None)
     return None if at is None else (form[:at], form[at + len(stem) :])
 
@@ -241,7 +243,15 @@ class _Cutter:
         )
         if len(stems) < 2:
             return next(iter(stems), words[0][0])
-        return min(stems, key=lambda stem: sum(distance(p + stem + s, w) for w, p, s in words))
+        best, least = words[0][0], inf
+        for stem in stems:
+            total = 0.0
+            for word, prefix, suffix in words:
+                if (total := total + distance(prefix + stem + suffix, word)) >= least:
+                    break
+            else:
+                best, least = stem, total
+        return best
 
     def _lengths(self, affix: Form, form: Form) -> list[int]:
         """How much of the start of a word may be this affix."""

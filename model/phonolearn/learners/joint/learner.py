@@ -29,6 +29,8 @@ from phonosolver.grammar import Grammar, Weights
 
 _BITS_TO_RECUT = 2
 """By so much another cut must beat the first, which has the fewest edits."""
+_SAMPLE_EVERY = 20
+"""A word that objects is mostly found in a sample, which saves encoding the rest."""
 
 
 @dataclass
@@ -95,9 +97,8 @@ def _completed(draft: _Draft, known: dict[Datum, Candidate]) -> Phonology:
     inventory = draft.phonology.inventory
 
     def fits(larger: Phonology) -> bool:
-        return larger is draft.phonology or not len(
-            Fitter(larger, list(known)).losers(draft.weights)
-        )
+        fitters = (Fitter(larger, list(known)[::every]) for every in (_SAMPLE_EVERY, 1))
+        return larger is draft.phonology or not any(len(f.losers(draft.weights)) for f in fitters)
 
     def grown(allow: Callable[[Phonology], bool]) -> Phonology:
         phonology = draft.phonology
