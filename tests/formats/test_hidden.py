@@ -106,7 +106,6 @@ def test_each_layout_is_read_saved_and_solved(layout, tmp_path):
     ("rows", "message"),
     [
         ([("ss", "", "(σ1) σ", "1", "1")], "line 2: this parse has no overt form"),
-        ([ROWS[0], (*ROWS[1][:3], "3")], "line 3: 'σ1 σ' has two different frequencies"),
         ([ROWS[0], ("", "σ σ1", "", "1")], "'σ σ1' has no parse"),
         ([(*ROWS[0][:4], "0", "x")], r"line 2.*\(NonFinal\): 'x' is not a count"),
     ],
@@ -177,3 +176,39 @@ def test_a_grammar_is_found_exactly_if_some_choice_of_parses_has_one(sizes, seed
             assert result.grammar.prefers_winner(
                 "ABCD", others[others.any(axis=1) | (heard == 0)]
             ).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "constraints", "counts"),
+    [
+        (
+            "input,overt,parse,freq,A,B|x,a,a1,5,1,0|,,a2,5,1,1|,b,b1,4,0,1|,,b2,3,0,2",
+            "A B",
+            [10, 0, 7, 0],
+        ),
+        ("input,overt,parse,count,A,B|x,a,a1,0,1,0|,,a2,1,1,1|,b,b1,0,0,1", "A B", [1, 0, 0]),
+        ("input,overt,parse,p,A,B|,,,,Aa,Bb|x,a,1,1,1,0|,,2,,1,1|,b,1,,0,1", "A B", [1, 0, 0]),
+        ("input,output,frequency,A,B|x,a,1,1,0|x,a,1,1,1|x,b,0,0,1", "A B", [1, 0, 0]),
+        ("input,output,frequency,A,B|x,tá,1,1,0|x,ta\u0301,1,1,1|x,b,0,0,1", "A B", [1, 0, 0]),
+        ("input,overt,parse,p,A,B|x,tá,a1,1,1,0|x,ta\u0301,a2,1,1,1|x,b,b,,0,1", "A B", [1, 0, 0]),
+        ("input,overt,parse,P,B|x,a,a1,1,0|,b,b1,0,1", "P B", [0, 0]),
+        ("UR,SR,freq,Parse,Max|x,a,1,NA,1|,b,0,1,NA", "Parse Max", [1, 0]),
+        ("UR,SR,freq,Parse,Max|,,,Prs,Mx|x,a,1,,1|,b,0,1,", "Parse Max", [1, 0]),
+    ],
+)
+def test_frequencies_and_constraints_are_told_apart(text, constraints, counts, tmp_path):
+    tableaux = written({"t.csv": text.replace("|", "\n")}, tmp_path)
+    assert (tableaux.inputs, tableaux.constraints) == (("x",), tuple(constraints.split()))
+    assert tableaux.counts.tolist() == counts
+
+
+def test_parses_that_are_attested_as_such_stay_so_when_saved(tmp_path):
+    grid = "input,overt,parse,A,B\nx,a,a1,1,0\n,,a2,0,1\n,,a3,1,1\n,b,b1,2,2"
+    tableaux = written({"t.csv": grid, "w.tsv": "x\ta1\t5\nx\ta3\t5"}, tmp_path)
+    for name in ("a.txt", "b.OTGrammar"):
+        assert read_tableaux(phonolearn.save(tableaux, tmp_path / name)[0]).counts.tolist() == [
+            5,
+            0,
+            5,
+            0,
+        ]

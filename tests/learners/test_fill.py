@@ -78,3 +78,8 @@ def test_a_tone_may_be_a_token_of_its_own(tmp_path):
         again.words[1].morphs == ("p a ˥", "s e ˧")
         and again.predict("n u ˩ - s e ˧") == "n u ˩ s e ˧"
     )
+
+
+def test_a_tone_that_is_written_after_a_coda_leaves_new_forms_open():
+    rows = [{"sg": f"{stem} ˩", "pl": f"{stem} a ˩"} for stem in ("p i n", "t o l", "k u s")]
+    assert "tone" in phonolearn.learn(rows).predict("l a n ˩").reason

@@ -39,7 +39,7 @@ def parse_otsoft(grid: Sequence[Row]) -> Tableaux:
     if first is None:
         raise PhonoError(f"this layout is not one that can be read; {_LAYOUT}")
     rows = without_remarks(rows[first:])
-    header, *body = with_arrows(rows) or _in_order(rows)
+    header, *body = with_arrows(rows, lambda cell: _count(cell) is not None) or _in_order(rows)
     if body and re.fullmatch(
         r"(total|sum)s?:?\t", "\t".join(body[-1].trimmed(2)[:2]), re.IGNORECASE
     ):
@@ -133,20 +133,24 @@ def _is_second_header(cells: list[str]) -> bool:
 
 
 def _inputs(body: Sequence[Row]) -> tuple[tuple[str, ...], Ints]:
-    """An input starts a tableau, unless it is repeated on every row of one."""
-    inputs, starts, above, outputs = [], [], "", set[str]()
+    """An input starts a tableau, unless it is repeated on every row of one.
+
+    Then only a candidate that comes again starts the next. With other marks it is another parse.
+    """
+    inputs, starts, above, outputs = [], [], "", set[tuple[str, ...]]()
     for n, row in enumerate(body):
         form, output = row.cells[0].strip(), row.cells[1].strip()
         if not output and not any(map(str.strip, row.cells[2:])):
             raise PhonoError(f"line {row.line}: '{form}' has no candidate; {_LAYOUT}")
-        if form and (not _same(form, above) or output in outputs):
+        candidate = (output, *row.cells[_LEADING:])
+        if form and (not _same(form, above) or candidate in outputs):
             inputs.append(form)
             starts.append(n)
             outputs.clear()
         elif not inputs:
             raise PhonoError(f"line {row.line}: the first candidate has no input")
         above = form
-        outputs.add(output)
+        outputs.add(candidate)
     return tuple(inputs), np.array([*starts, len(body)])
 
 

@@ -12,8 +12,6 @@ from phonosolver.display import Displayed
 from phonosolver.grammar import Grammar
 from phonosolver.progress import announce
 
-NO_STRESS = "the words mark stress, and its place is not predicted"
-
 
 class Openness(NamedTuple):
     """The other outputs of an input with their witnesses, and why it is open, if it is."""
@@ -98,7 +96,7 @@ def _predict(others: OtherGrammars, phonology: Phonology, texts: Sequence[str]) 
             return Openness(witnesses, "the grammar no longer derives the saved words")
         if own[1:]:
             return Openness(witnesses, TIE)
-        return Openness(witnesses, NO_STRESS if model.lexicon.marks_stress else found.doubt)
+        return Openness(witnesses, model.lexicon.unanalysed or found.doubt)
 
     return [
         Prediction(spell(best.output), text, [spell(c.output) for c in ties], partial(explore, n))

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple, Self
 
 from phonolearn.candidates.forms import Candidate, Datum, Underlying, read_input, split_morphemes
 from phonolearn.segments.inventory import Form, Inventory
-from phonolearn.segments.ipa import STRESS
+from phonolearn.segments.ipa import STRESS, TONES
 
 
 @dataclass(frozen=True)
@@ -183,6 +184,17 @@ class Lexicon:
     def marks_stress(self) -> bool:
         """Whether words are typed with stress marks, which their derivations lack."""
         return any(mark in word.surface for word in self.words for mark in STRESS)
+
+    @cached_property
+    def unanalysed(self) -> str:
+        """Why no new form is sure, if the words have prosody that their derivations misplace."""
+        inventory = self.words[0].inventory
+        if self.marks_stress:
+            return "the words mark stress, and its place is not predicted"
+        consonants = compress(inventory.symbols, ~inventory.vowels)
+        if self.learned and any(symbol[-1] in TONES for symbol in consonants):
+            return "a tone after a consonant is taken for part of it, and not of the syllable"
+        return ""
 
     def read_input(self, text: str, inventory: Inventory) -> Underlying:
         """An input as typed. An unmarked root is the morpheme that the lexicon makes likeliest."""

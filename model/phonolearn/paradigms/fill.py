@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from phonolearn.analysis import Analysis
 from phonolearn.inference.alternatives import Alternatives, OtherGrammars
-from phonolearn.inference.prediction import NO_STRESS
 from phonolearn.morphology.corpus import DEFECTIVE, Corpus
 from phonolearn.paradigms.analogy import Analogy
 from phonolearn.paradigms.gaps import Gap, Paradigms
@@ -131,7 +130,7 @@ class Filled(Displayed):
             return "its row has an exception"
         if len(likely) > 1:
             return "similar rows have exceptions here"
-        return NO_STRESS if self.analysis.lexicon.marks_stress else None
+        return self.analysis.lexicon.unanalysed
 
     def _other_grammars(self, gaps: list[Gap]) -> tuple[dict[Gap, Doubt], int]:
         """The gaps that other fitting grammars fill otherwise, and how many were not searched."""

@@ -151,10 +151,11 @@ class Stochastic(Displayed):
         notes = list(_left_out(self.tableaux))
         if not self.converged:
             notes.append("The optimiser stopped short of the optimum; a smaller sigma may help.")
-        if (self.tableaux.counts != self.tableaux.frequencies).any():
+        tableaux = self.tableaux
+        if len(hidden := np.unique(tableaux.owners[tableaux.counts != tableaux.frequencies])):
             notes.append(
-                "Some forms have several parses. Each shows its whole form's observed share, and "
-                "other weights than these may fit better."
+                f"Forms of {some_of([tableaux.inputs[n] for n in hidden])} have several parses. "
+                "Each form is counted once, and other weights than these may fit better."
             )
         return tuple(notes)
 
