@@ -19,3 +19,8 @@ def width_of(text: str) -> int:
     """The columns that a text takes up."""
     wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
     return wide + sum(unicodedata.category(letter) not in ("Mn", "Me", "Cf") for letter in text)
+
+
+def same_text(a: str, b: str) -> bool:
+    """Whether two texts are the same, however their accents are encoded."""
+    return unicodedata.normalize("NFC", a) == unicodedata.normalize("NFC", b)

@@ -75,3 +75,12 @@ def test_a_word_that_contradicts_itself_is_refused(edit, message, tmp_path):
     (path := tmp_path / "edited.json").write_text(json.dumps(saved))
     with pytest.raises(PhonoError, match=f"the word '.*': .*{message}"):
         phonolearn.load(path)
+
+
+def test_a_pair_that_format_1_repeats_is_still_said_to_have_several_structures(tmp_path):
+    saved = json.loads((OLD / "conflict.json").read_text("utf-8"))
+    (path := tmp_path / "x.json").write_text(
+        json.dumps(saved | {"conflict": saved["conflict"] * 2})
+    )
+    assert "several structures" in str(phonolearn.load(path))
+    assert "several structures" not in str(phonolearn.load(OLD / "conflict.json"))

@@ -9,6 +9,7 @@ from unicodedata import normalize
 import numpy as np
 
 from phonolearn.formats.grid import Row
+from phonolearn.text import same_text
 from phonosolver.arrays import Ints
 from phonosolver.errors import PhonoError
 from phonosolver.tableaux import Tableaux
@@ -113,7 +114,7 @@ def with_arrows(rows: Sequence[Row], is_count: Callable[[str], bool]) -> list[Ro
         own = {"frequency": ""} | {key: cells[n] for key, n in at.items()}
         if frequency and (own["input"] or own["overt"]) and own["overt"] != overt:
             break
-        if own["input"] and (_key(own["input"], "") != _key(form, "") or not own["parse"]):
+        if own["input"] and (not same_text(own["input"], form) or not own["parse"]):
             form, new_form, overt = own["input"], own["input"], ""
         overt, frequency = own["overt"] or overt, own["frequency"] or frequency
         counts = [*(cells[n] for n in marks), *cells[len(header) :]]

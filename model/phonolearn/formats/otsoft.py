@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from itertools import chain
-from unicodedata import normalize
 
 import numpy as np
 
 from phonolearn import limits
 from phonolearn.formats.grid import Row, format_grid, without_remarks
 from phonolearn.formats.hidden import with_arrows, written_outputs
+from phonolearn.text import same_text
 from phonosolver.arrays import Floats, Ints
 from phonosolver.errors import PhonoError, located
 from phonosolver.orderings import Ordering, read_orderings, top_down
@@ -143,7 +143,7 @@ def _inputs(body: Sequence[Row]) -> tuple[tuple[str, ...], Ints]:
         if not output and not any(map(str.strip, row.cells[2:])):
             raise PhonoError(f"line {row.line}: '{form}' has no candidate; {_LAYOUT}")
         candidate = (output, *row.cells[_LEADING:])
-        if form and (not _same(form, above) or candidate in outputs):
+        if form and (not same_text(form, above) or candidate in outputs):
             inputs.append(form)
             starts.append(n)
             outputs.clear()
@@ -152,10 +152,6 @@ def _inputs(body: Sequence[Row]) -> tuple[tuple[str, ...], Ints]:
         above = form
         outputs.add(candidate)
     return tuple(inputs), np.array([*starts, len(body)])
-
-
-def _same(a: str, b: str) -> bool:
-    return normalize("NFC", a) == normalize("NFC", b)
 
 
 def _count(cell: str) -> int | None:

@@ -135,26 +135,19 @@ def parse_analysis(text: str) -> Analysis:
     gen = read_gen(stated.gen, stated.constraints)
     phonology = Phonology(stated.inventory, stated.constraints, gen, _orderings(stated.orderings))
     _ = phonology.compiled, phonology.moves
-    grammar, ranked, short_list = (
-        _grammar(saved, phonology),
-        saved.ranked_conflict,
-        stated.short_list,
-    )
+    grammar, clash = _grammar(saved, phonology), _support(saved.conflict, phonology)
+    ranked, branched, short_list = saved.ranked_conflict, saved.branched_conflict, stated.short_list
     if version == 1:
         ranked = saved.settings.get("backend") in ("rcd", "bcd")
         short_list = saved.settings.get("learner") == "reference"
+        branched = len(set(clash.pairs)) < len(clash)
         searched = None if short_list else grammar
         lexicon = migrated_lexicon(saved.words, saved.affixes, saved.settings, phonology, searched)
     elif saved.lexicon:
         lexicon = read_lexicon(saved.lexicon, saved.words, phonology.inventory)
     else:
         raise PhonoError("this is not a saved analysis: it has no lexicon")
-    conflict = Conflict(
-        _support(saved.conflict, phonology),
-        _orderings(saved.orderings),
-        ranked,
-        saved.branched_conflict,
-    )
+    conflict = Conflict(clash, _orderings(saved.orderings), ranked, branched)
     solution = Solution(grammar, conflict if saved.conflict else None)
     rides = None
     if saved.before:

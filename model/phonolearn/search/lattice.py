@@ -74,9 +74,7 @@ class Lattice:
         self._offsets = layers * self._to_go[0, 0].size + self._emits
 
     @classmethod
-    def weighted(
-        cls, phonology: Phonology, inputs: Inputs, weights: Sequence[int], heard: Ints | None = None
-    ) -> Self:
+    def weighted(cls, phonology: Phonology, inputs: Inputs, weights: Sequence[int]) -> Self:
         """The lattice of least weighted violations."""
         most = most_violations(phonology, inputs.segments.shape[1] - 1)
         # One unit of weight outweighs all needless changes together.
@@ -87,7 +85,7 @@ class Lattice:
             phonology.automaton.marks.astype(scaled.dtype) @ scaled[list(phonology.markedness)]
         )
         semiring = Semiring(Prices(phonology, scaled), outcomes, never)
-        return cls(arcs_of(phonology), inputs, semiring, heard)
+        return cls(arcs_of(phonology), inputs, semiring)
 
     def _priced(self) -> Exact:
         """[words, positions, moves]"""
@@ -97,10 +95,9 @@ class Lattice:
             costs = self.semiring.steps(operation, contexts)
             np.copyto(costs, never, where=~allowed(phonology, operation, contexts))
             parts.append(costs.reshape(len(costs), -1).take(which, axis=0))
-        fixed = [inputs.present] + [
-            ~inputs.boundaries,
-            inputs.boundaries,
-        ] * phonology.sees_boundaries
+        fixed = [inputs.present]  # where the word's end is barred
+        if phonology.sees_boundaries:
+            fixed += [~inputs.boundaries, inputs.boundaries]
         barred = np.stack(fixed, axis=2).astype(np.int64)
         return np.concatenate([*parts, np.array([0, never], parts[0].dtype)[barred]], axis=2)
 
